@@ -9,12 +9,14 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::engine::{Arrangement, Engine, Placement};
+use super::engine::Engine;
 use super::graph::{GraphProblem, Rule};
-use super::orbits::{Orbits, Permutation};
-use super::plain::{Judge, Plain};
+use super::judge::Judge;
+use super::orbits::Orbits;
+use super::placement::{Arrangement, Permutation, Placement, image};
+use super::plain::Plain;
 use super::run::{Run, Shard};
-use crate::board::{Board, Cell, Symmetry, Topology};
+use crate::board::{Board, Cell, Motion, Symmetry, Topology};
 
 /// A piece, as vectors with the most times that each is repeated. Nothing blocks it but a hole.
 #[derive(Clone, Debug, Default)]
@@ -75,16 +77,16 @@ pub(crate) fn restricted_problem(
         .iter()
         .map(|&from| sorted(piece.targets(board, from).into_iter().filter_map(vertex)))
         .collect();
-    let permutation = |image: &dyn Fn(Cell) -> Option<Cell>| {
-        let map: Permutation = cells.iter().map(|&c| vertex(image(c)?)).collect::<Option<_>>()?;
+    let permutation = |moved: &dyn Fn(Cell) -> Option<Cell>| {
+        let map: Permutation = cells.iter().map(|&c| vertex(moved(c)?)).collect::<Option<_>>()?;
         let keeps_guards =
-            guards.iter().zip(&map).all(|(set, &to)| mapped(set, &map) == guards[to as usize]);
-        let keeps = |set: &[Placement]| mapped(set, &map) == sorted(set.iter().copied());
+            guards.iter().zip(&map).all(|(set, &to)| image(&map, set) == guards[to as usize]);
+        let keeps = |set: &[Placement]| image(&map, set) == sorted(set.iter().copied());
         (keeps_guards && keeps(&given) && keeps(&forbidden)).then_some(map)
     };
     let symmetries = Symmetry::ALL
         .into_iter()
-        .filter(|symmetry| symmetry.preserves(board))
+        .filter(|&symmetry| Motion::from(symmetry).preserves(board))
         .filter_map(|symmetry| permutation(&|cell| Some(symmetry.of_cell(cell, board))))
         .collect();
     let shifts = [(1, 0), (0, 1)]
@@ -100,10 +102,6 @@ fn sorted(placements: impl Iterator<Item = Placement>) -> Arrangement {
     let mut placements: Arrangement = placements.collect();
     placements.sort_unstable();
     placements
-}
-
-fn mapped(set: &[Placement], map: &Permutation) -> Arrangement {
-    sorted(set.iter().map(|&placement| map[placement as usize]))
 }
 
 /// A random piece on a random board of at most `most_cells` cells.
@@ -131,7 +129,7 @@ pub(crate) fn random_problem(rule: Rule, most_cells: u32, seed: u64) -> GraphPro
             return BTreeSet::new();
         }
         let mirror = Symmetry::ALL[below(8) as usize];
-        let mirror = if mirror.preserves(&whole) { mirror } else { Symmetry::HalfTurn };
+        let mirror = if mirror.fits(&whole) { mirror } else { Symmetry::HalfTurn };
         let drawn = (0..1 + below(2)).map(|_| Cell::new(below(width), below(height)));
         drawn.flat_map(|cell| [cell, mirror.of_cell(cell, &whole)]).collect()
     };
@@ -156,19 +154,20 @@ pub(crate) fn random_problem(rule: Rule, most_cells: u32, seed: u64) -> GraphPro
     restricted_problem(rule, &board, &piece, vertices(&given), vertices(&(&forbidden - &given)))
 }
 
-/// The orbits of every subgroup of the symmetries, and of some groups that have shifts.
 pub(crate) fn subgroups(problem: &GraphProblem) -> Vec<Orbits> {
-    let size = problem.guards.len();
-    let mut all = vec![Orbits::trivial(size)];
+    orbits_under(&Vec::from_iter(&problem.symmetries), &problem.shifts)
+}
+
+/// The orbits of every subgroup with two generators, and of some groups that have shifts.
+pub(crate) fn orbits_under(symmetries: &[&Permutation], shifts: &[Permutation]) -> Vec<Orbits> {
+    let mut all = Vec::new();
     let mut add = |generators: &[&Permutation]| {
-        let orbits = Orbits::new(size, generators);
-        if !all.contains(&orbits) {
-            all.push(orbits);
-        }
+        let orbits = Orbits::new(symmetries[0].len(), generators);
+        all.extend((!all.contains(&orbits)).then_some(orbits));
     };
-    for first in &problem.symmetries {
-        problem.symmetries.iter().for_each(|second| add(&[first, second]));
-        for shift in &problem.shifts {
+    for first in symmetries {
+        symmetries.iter().for_each(|second| add(&[first, second]));
+        for shift in shifts {
             add(&[&first.iter().map(|&image| shift[image as usize]).collect()]);
         }
     }

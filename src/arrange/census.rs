@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::class::Class;
 use super::group::{Group, Subgroup};
 use super::halt::failed_check;
-use super::orbits::Permutation;
+use super::placement::Permutation;
 use crate::error::Result;
 
 /// What to count, and what to make of the counts.

@@ -5,18 +5,10 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 
+use super::draw::one_of;
 use super::orbits::Orbits;
+use super::placement::{Arrangement, Visitor};
 use super::run::{Outcome, Run};
-
-/// One kind of piece on one cell: `kind * cells + cell`, with the holes left out of the numbering.
-/// With one kind of piece it is a vertex of the guard graph.
-pub(crate) type Placement = u32;
-
-/// Placements in rising order.
-pub(crate) type Arrangement = Vec<Placement>;
-
-/// Receives arrangements, and says whether to go on.
-pub(crate) type Visitor<'a> = dyn FnMut(&[Placement]) -> ControlFlow<()> + Send + 'a;
 
 /// A method of solving, bound to one problem.
 ///
@@ -40,7 +32,12 @@ pub(crate) trait Engine: Send {
         placements: usize,
         run: &Run,
     ) -> Outcome<Option<Arrangement>> {
-        first_listed(self, score, placements, run)
+        let mut first = None;
+        self.list(score, &Orbits::trivial(placements), run, &mut |arrangement| {
+            first = Some(arrangement.to_vec());
+            ControlFlow::Break(())
+        })?;
+        Ok(first)
     }
 
     /// The number of arrangements with this score that are unions of these orbits. Only this
@@ -71,42 +68,6 @@ pub(crate) trait Engine: Send {
         rng: &mut ChaCha8Rng,
         run: &Run,
     ) -> Outcome<Option<Arrangement>> {
-        let (mut seen, mut kept) = (0u128, None);
-        self.list(score, &Orbits::trivial(placements), run, &mut |arrangement| {
-            seen += 1;
-            if random_below(&seen.into(), rng) == BigUint::ZERO {
-                kept = Some(arrangement.to_vec());
-            }
-            ControlFlow::Continue(())
-        })?;
-        Ok(kept)
-    }
-}
-
-pub(crate) fn first_listed(
-    engine: &mut (impl Engine + ?Sized),
-    score: usize,
-    placements: usize,
-    run: &Run,
-) -> Outcome<Option<Arrangement>> {
-    let mut first = None;
-    engine.list(score, &Orbits::trivial(placements), run, &mut |arrangement| {
-        first = Some(arrangement.to_vec());
-        ControlFlow::Break(())
-    })?;
-    Ok(first)
-}
-
-/// A uniform number below `bound`, which is not 0. It uses only the raw ChaCha stream, so that a
-/// published seed keeps its meaning.
-pub(crate) fn random_below(bound: &BigUint, rng: &mut ChaCha8Rng) -> BigUint {
-    use rand_chacha::rand_core::Rng;
-    let words = bound.bits().div_ceil(32);
-    loop {
-        let digits = (0..words).map(|_| rng.next_u32()).collect();
-        let drawn = BigUint::new(digits) >> (32 * words - bound.bits());
-        if drawn < *bound {
-            return drawn;
-        }
+        one_of(rng, |visit| self.list(score, &Orbits::trivial(placements), run, visit))
     }
 }

@@ -2,9 +2,8 @@
 
 use rayon::prelude::*;
 
-use super::engine::Placement;
-use super::group::image;
-use super::orbits::Permutation;
+use super::judge::Judge;
+use super::placement::{Permutation, Placement, image};
 use super::problem::{Guardians, Problem, Statement};
 use super::run::{Claim, Outcome, Run};
 use crate::board::Cell;
@@ -143,4 +142,44 @@ pub(crate) fn guard_graph<'r>(
         claim.resize(held)?;
     }
     Ok((graph, claim))
+}
+
+impl Judge for GraphProblem {
+    fn placements(&self) -> usize {
+        self.guards.len()
+    }
+
+    fn most_is_best(&self) -> bool {
+        self.rule == Rule::Unguard
+    }
+
+    fn score(&self, arrangement: &[Placement]) -> Option<usize> {
+        let mut occupied = vec![false; self.guards.len()];
+        let mut guarded = occupied.clone();
+        for &piece in arrangement {
+            occupied[piece as usize] = true;
+            self.guards[piece as usize].iter().for_each(|&cell| guarded[cell as usize] = true);
+        }
+        let obeys = |(&occupied, &guarded): (&bool, &bool)| match self.rule {
+            Rule::Unguard => !(occupied && guarded),
+            Rule::Cover => occupied || guarded,
+            Rule::TotalCover => guarded,
+            Rule::IndependentCover => occupied != guarded,
+        };
+        let valid = occupied.iter().zip(&guarded).all(obeys)
+            && self.given.iter().all(|&cell| occupied[cell as usize])
+            && self.forbidden.iter().all(|&cell| !occupied[cell as usize]);
+        valid.then_some(arrangement.len())
+    }
+
+    fn is_hopeless(&self, chosen: &[Placement], decided: usize) -> bool {
+        let Some(cell) = (decided as Placement).checked_sub(1) else { return false };
+        if chosen.last() != Some(&cell) {
+            return self.given.contains(&cell);
+        }
+        let guards = |from: Placement, to| self.guards[from as usize].binary_search(&to).is_ok();
+        self.forbidden.contains(&cell)
+            || matches!(self.rule, Rule::Unguard | Rule::IndependentCover)
+                && chosen.iter().any(|&other| guards(cell, other) || guards(other, cell))
+    }
 }

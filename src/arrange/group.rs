@@ -1,10 +1,10 @@
 //! The rotations and reflections of a problem as a group, and its subgroups.
 
 use super::class::Class;
-use super::engine::{Arrangement, Placement};
-use super::orbits::{Orbits, Permutation};
+use super::orbits::Orbits;
 use super::problem::{Mapping, Problem};
-use crate::board::Symmetry;
+
+use super::placement::{Arrangement, Permutation, Placement, fixes, image};
 
 /// A set of members of the group, with a bit for each. There are at most 16.
 pub(super) type Subgroup = u16;
@@ -22,7 +22,7 @@ impl<'p> Group<'p> {
     pub(super) fn of(problem: &'p Problem) -> Group<'p> {
         let members = &problem.symmetries[..];
         let product = |a: &Mapping, b: &Mapping| {
-            let wanted = (compose(a.symmetry, b.symmetry), a.swaps_sides != b.swaps_sides);
+            let wanted = (a.symmetry.after(b.symmetry), a.swaps_sides != b.swaps_sides);
             let found = members.iter().position(|c| (c.symmetry, c.swaps_sides) == wanted);
             found.expect("the symmetries form a group")
         };
@@ -114,22 +114,4 @@ impl<'p> Group<'p> {
     fn numbers(&self, set: Subgroup) -> impl Iterator<Item = usize> + use<> {
         (0..self.order()).filter(move |member| set >> member & 1 == 1)
     }
-}
-
-/// The symmetry that does the second and then the first.
-pub(super) fn compose(first: Symmetry, second: Symmetry) -> Symmetry {
-    // No two symmetries agree on an oblique vector.
-    let wanted = first.of_vector(second.of_vector((1, 2)));
-    let found = Symmetry::ALL.into_iter().find(|symmetry| symmetry.of_vector((1, 2)) == wanted);
-    found.expect("the eight symmetries form a group")
-}
-
-pub(super) fn image(permutation: &Permutation, arrangement: &[Placement]) -> Arrangement {
-    let mut image: Arrangement = arrangement.iter().map(|&at| permutation[at as usize]).collect();
-    image.sort_unstable();
-    image
-}
-
-pub(super) fn fixes(permutation: &Permutation, arrangement: &[Placement]) -> bool {
-    arrangement.iter().all(|&at| arrangement.binary_search(&permutation[at as usize]).is_ok())
 }

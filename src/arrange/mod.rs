@@ -4,19 +4,23 @@
 
 #[cfg(test)]
 mod agreement;
+mod bag;
 mod census;
 mod choice;
 mod class;
 mod cover;
+mod draw;
 mod engine;
 mod frontier;
 mod general;
 mod graph;
 mod group;
 mod halt;
+mod judge;
 mod motions;
 mod orbits;
 mod packing;
+mod placement;
 mod plain;
 mod problem;
 mod run;
@@ -27,8 +31,8 @@ mod unguard;
 pub(crate) use census::Formula;
 pub(crate) use choice::{checked_engine_name, engine_names};
 pub use class::Class;
-pub(crate) use engine::Placement;
 pub(crate) use graph::{Rule, guard_graph};
+pub(crate) use placement::{Placement, go_on_if};
 pub(crate) use problem::{Goal, Guardians, Problem, Squad, Statement};
 pub use run::Stop;
 pub(crate) use run::{Phase, Run, Shard};

@@ -4,65 +4,51 @@
 use num_integer::Integer;
 use rustc_hash::FxHashSet;
 
-use super::engine::{Arrangement, Placement};
-use super::group::{compose, image};
 use super::halt::Attempt;
-use super::orbits::Permutation;
-use super::problem::{Problem, Statement};
+use super::placement::{Arrangement, Permutation, Placement, image};
+use super::problem::Problem;
 use super::run::{Claim, Outcome, Run};
-use crate::board::{Board, Cell, Symmetry};
-use crate::error::Result;
+use crate::board::{Board, Motion, Symmetry};
 
 /// The memory that each motion may take, in all the sets that hold it.
 const BYTES_PER_MOTION: usize = 96;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Motion {
-    symmetry: Symmetry,
-    /// Files and ranks, after the symmetry.
-    shift: (u32, u32),
+struct Member {
+    motion: Motion,
     swaps_sides: bool,
 }
 
-const REST: Motion = Motion { symmetry: Symmetry::Identity, shift: (0, 0), swaps_sides: false };
+const REST: Member =
+    Member { motion: Motion { symmetry: Symmetry::Identity, shift: (0, 0) }, swaps_sides: false };
 
-impl Motion {
-    fn of_cell(self, cell: Cell, board: &Board) -> Cell {
-        let cell = self.symmetry.of_cell(cell, board);
-        let (files, ranks) = self.shift;
-        Cell::new((cell.file() + files) % board.width(), (cell.rank() + ranks) % board.height())
+impl Member {
+    fn after(self, first: Member, board: &Board) -> Member {
+        let motion = self.motion.after(first.motion, board);
+        Member { motion, swaps_sides: self.swaps_sides != first.swaps_sides }
     }
 
-    fn after(self, first: Motion, board: &Board) -> Motion {
-        let (x, y) = self.symmetry.of_vector((first.shift.0.into(), first.shift.1.into()));
-        let add = |a: i64, b: u32, length: u32| (a + i64::from(b)).rem_euclid(length.into()) as u32;
-        Motion {
-            symmetry: compose(self.symmetry, first.symmetry),
-            shift: (add(x, self.shift.0, board.width()), add(y, self.shift.1, board.height())),
-            swaps_sides: self.swaps_sides != first.swaps_sides,
-        }
-    }
-
-    /// From the motion itself to the identity.
-    fn powers(self, board: &Board) -> Vec<Motion> {
-        let next = |&power: &Motion| (power != REST).then(|| self.after(power, board));
+    /// From the member itself to the identity.
+    fn powers(self, board: &Board) -> Vec<Member> {
+        let next = |&power: &Member| (power != REST).then(|| self.after(power, board));
         std::iter::successors(Some(self), next).collect()
     }
 
-    fn inverse(self, board: &Board) -> Motion {
+    fn inverse(self, board: &Board) -> Member {
         self.powers(board).into_iter().nth_back(1).unwrap_or(REST)
+    }
+
+    fn permutation(self, problem: &Problem) -> Permutation {
+        problem.permutation(self.motion, self.swaps_sides)
     }
 }
 
 /// The group of the motions that map a problem onto itself.
 pub(super) struct Motions<'p> {
     problem: &'p Problem,
-    /// A motion that swaps the sides of the problem as it would be with no given or forbidden cell,
-    /// and the squad that each then becomes.
-    swap: Option<(Motion, Vec<usize>)>,
-    generators: Vec<(Motion, Permutation)>,
+    generators: Vec<(Member, Permutation)>,
     /// The identity first.
-    members: Vec<Motion>,
+    members: Vec<Member>,
     _claim: Claim<'p>,
 }
 
@@ -70,27 +56,27 @@ impl<'p> Motions<'p> {
     pub(super) fn of(problem: &'p Problem, run: &'p Run) -> Attempt<Motions<'p>> {
         let board = &problem.board;
         let claim = run.claim(board.area() * Symmetry::ALL.len() * BYTES_PER_MOTION)?;
-        let (swap, members) = (find_swap(problem)?, vec![REST]);
-        let mut group = Motions { problem, swap, generators: Vec::new(), members, _claim: claim };
+        let (mut generators, mut members) = (Vec::new(), vec![REST]);
         let mut settled = FxHashSet::from_iter([REST]);
-        for motion in candidates(board, group.swap.is_some()) {
-            if settled.contains(&motion) {
+        let sides = [false, true].into_iter().filter(|&swaps| problem.two_sided || !swaps);
+        let with =
+            |swaps_sides| Motion::all(board).map(move |motion| Member { motion, swaps_sides });
+        for candidate in sides.flat_map(with) {
+            if settled.contains(&candidate) {
                 continue;
             }
             run.tick(0)?;
-            match group.permutation(motion) {
-                Some(permutation) if group.suits_pieces(motion)? => {
-                    group.generators.push((motion, permutation));
-                    let generators = &group.generators;
-                    group.members = closure(vec![REST], |known| {
-                        generators.iter().map(|(by, _)| by.after(*known, board)).collect()
-                    });
-                    settled.extend(&group.members);
-                }
-                _ => settled.extend(group.members.iter().map(|&known| motion.after(known, board))),
+            if problem.is_kept_by(candidate.motion, candidate.swaps_sides)? {
+                generators.push((candidate, candidate.permutation(problem)));
+                members = closure(vec![REST], |known| {
+                    generators.iter().map(|(by, _)| by.after(*known, board)).collect()
+                });
+                settled.extend(&members);
+            } else {
+                settled.extend(members.iter().map(|&known| candidate.after(known, board)));
             }
         }
-        Ok(group)
+        Ok(Motions { problem, generators, members, _claim: claim })
     }
 
     /// One member for all that generate the same subgroup or a conjugate of it, with their number.
@@ -108,13 +94,13 @@ impl<'p> Motions<'p> {
             let is_generator = |(exponent, _): &(usize, _)| exponent.gcd(&powers.len()) == 1;
             let generators = (1..).zip(&powers).filter(is_generator).map(|(_, &power)| power);
             let alike = closure(generators.collect(), |known| {
-                let conjugate = |&(by, inverse): &(Motion, Motion)| {
+                let conjugate = |&(by, inverse): &(Member, Member)| {
                     by.after(known.after(inverse, board), board)
                 };
                 inverses.iter().map(conjugate).collect()
             });
-            let permutation = self.permutation(member).expect("a member keeps the problem");
-            representatives.push((permutation, alike.len() as u64));
+
+            representatives.push((member.permutation(self.problem), alike.len() as u64));
             seen.extend(alike);
         }
         Ok(representatives)
@@ -132,56 +118,6 @@ impl<'p> Motions<'p> {
     pub(super) fn order(&self) -> usize {
         self.members.len()
     }
-
-    /// `None` unless the motion keeps the holes and the given and forbidden cells.
-    fn permutation(&self, motion: Motion) -> Option<Permutation> {
-        let squads = match &self.swap {
-            Some((_, twins)) if motion.swaps_sides => twins.clone(),
-            _ => (0..self.problem.squads.len()).collect(),
-        };
-        self.problem.permutation(&squads, |cell| motion.of_cell(cell, &self.problem.board))
-    }
-
-    fn suits_pieces(&self, motion: Motion) -> Result<bool> {
-        let Motion { symmetry, shift: (files, ranks), .. } = match &self.swap {
-            Some((swap, _)) if motion.swaps_sides => swap.after(motion, &self.problem.board),
-            _ => motion,
-        };
-        for squad in &self.problem.squads {
-            if !squad.mover.allows(symmetry, files, ranks)? {
-                return Ok(false);
-            }
-        }
-        Ok(true)
-    }
-}
-
-fn find_swap(problem: &Problem) -> Result<Option<(Motion, Vec<usize>)>> {
-    if !problem.two_sided {
-        return Ok(None);
-    }
-    let (given, forbidden) = (Vec::new(), Vec::new());
-    let bare = Problem::new(Statement { given, forbidden, ..Statement::clone(problem) })?;
-    Ok(bare.symmetries.iter().find(|mapping| mapping.swaps_sides).map(|mapping| {
-        let twin = |squad| bare.squad_of(mapping.permutation[bare.placement(squad, 0) as usize]);
-        let motion = Motion { symmetry: mapping.symmetry, swaps_sides: true, ..REST };
-        (motion, (0..bare.squads.len()).map(twin).collect())
-    }))
-}
-
-/// The motions of the board without its holes.
-fn candidates(board: &Board, may_swap: bool) -> impl Iterator<Item = Motion> + use<> {
-    let files = if board.wraps_files() { board.width() } else { 1 };
-    let ranks = if board.wraps_ranks() { board.height() } else { 1 };
-    let axes_alike = board.width() == board.height() && board.wraps_files() == board.wraps_ranks();
-    let symmetries = Symmetry::ALL.into_iter().filter(move |s| axes_alike || !s.swaps_axes());
-    let sides = [false, true].into_iter().take(1 + usize::from(may_swap));
-    symmetries.flat_map(move |symmetry| {
-        sides.clone().flat_map(move |swaps_sides| {
-            let shifts = (0..files * ranks).map(move |shift| (shift % files, shift / files));
-            shifts.map(move |shift| Motion { symmetry, shift, swaps_sides })
-        })
-    })
 }
 
 /// The items, which are all different, and then all that they lead to.

@@ -1,9 +1,6 @@
 //! Orbits of placements under a group of symmetries.
 
-use super::engine::Placement;
-
-/// The image of each placement.
-pub(crate) type Permutation = Vec<Placement>;
+use super::placement::{Permutation, Placement};
 
 /// A partition of the placements by a group of symmetries of the problem. An arrangement is fixed
 /// by the group exactly when it is a union of orbits.

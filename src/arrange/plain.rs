@@ -5,30 +5,16 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
-use super::engine::{Arrangement, Engine, Placement, Visitor};
-use super::graph::{GraphProblem, Rule};
+use super::engine::Engine;
+
+use super::judge::Judge;
 use super::orbits::Orbits;
+use super::placement::{Arrangement, Placement, Visitor};
 use super::run::{Outcome, Run};
 
 pub(crate) const NAME: &str = "plain";
 
 const STEPS_PER_TICK: u64 = 256;
-
-/// A problem, as far as the plain engine needs to know it.
-pub(crate) trait Judge: Send + Sync {
-    fn placements(&self) -> usize;
-
-    fn most_is_best(&self) -> bool;
-
-    /// The score of a complete arrangement, or `None` if it is not valid.
-    fn score(&self, arrangement: &[Placement]) -> Option<usize>;
-
-    /// True only if no valid arrangement has exactly `chosen` of the placements below `decided`.
-    /// Every shorter prefix has already passed this test.
-    fn is_hopeless(&self, _chosen: &[Placement], _decided: usize) -> bool {
-        false
-    }
-}
 
 pub(crate) struct Plain<J> {
     judge: Arc<J>,
@@ -134,59 +120,18 @@ impl<J: Judge> Engine for Plain<J> {
     }
 }
 
-impl Judge for GraphProblem {
-    fn placements(&self) -> usize {
-        self.guards.len()
-    }
-
-    fn most_is_best(&self) -> bool {
-        self.rule == Rule::Unguard
-    }
-
-    fn score(&self, arrangement: &[Placement]) -> Option<usize> {
-        let mut occupied = vec![false; self.guards.len()];
-        let mut guarded = occupied.clone();
-        for &piece in arrangement {
-            occupied[piece as usize] = true;
-            self.guards[piece as usize].iter().for_each(|&cell| guarded[cell as usize] = true);
-        }
-        let obeys = |(&occupied, &guarded): (&bool, &bool)| match self.rule {
-            Rule::Unguard => !(occupied && guarded),
-            Rule::Cover => occupied || guarded,
-            Rule::TotalCover => guarded,
-            Rule::IndependentCover => occupied != guarded,
-        };
-        let valid = occupied.iter().zip(&guarded).all(obeys)
-            && self.given.iter().all(|&cell| occupied[cell as usize])
-            && self.forbidden.iter().all(|&cell| !occupied[cell as usize]);
-        valid.then_some(arrangement.len())
-    }
-
-    fn is_hopeless(&self, chosen: &[Placement], decided: usize) -> bool {
-        let Some(cell) = (decided as Placement).checked_sub(1) else { return false };
-        if chosen.last() != Some(&cell) {
-            return self.given.contains(&cell);
-        }
-        let guards = |from: Placement, to| self.guards[from as usize].binary_search(&to).is_ok();
-        self.forbidden.contains(&cell)
-            || matches!(self.rule, Rule::Unguard | Rule::IndependentCover)
-                && chosen.iter().any(|&other| guards(cell, other) || guards(other, cell))
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::super::agreement::{self, Lines};
     use super::*;
+    use crate::arrange::agreement::{self, Lines};
+    use crate::arrange::graph::Rule;
     use crate::board::Board;
-
-    const RULES: [Rule; 4] = [Rule::Unguard, Rule::Cover, Rule::TotalCover, Rule::IndependentCover];
 
     #[test]
     fn counts_arrangements_on_a_path_by_size() {
         let board = Board::new(4, 1).unwrap();
         let expected = [[1, 4, 3, 0, 0], [0, 0, 4, 4, 1], [0, 0, 1, 2, 1], [0, 0, 3, 0, 0]];
-        for (rule, expected) in RULES.into_iter().zip(expected) {
+        for (rule, expected) in Rule::ALL.into_iter().zip(expected) {
             let problem = agreement::problem(rule, &board, &Lines::leap(0, 1));
             let run = Run::unlimited(problem.most_is_best());
             let counts = Plain::new(Arc::new(problem)).count_each(4, &Orbits::trivial(4), &run);
@@ -197,7 +142,7 @@ mod tests {
     /// The check finds symmetric arrangements by filtering, so it also tests the walk over orbits.
     #[test]
     fn keeps_the_contract_of_an_engine() {
-        for (seed, rule) in (0..60).zip(RULES.into_iter().cycle()) {
+        for (seed, rule) in (0..60).zip(Rule::ALL.into_iter().cycle()) {
             let problem = agreement::random_problem(rule, 9, seed);
             assert!(agreement::check(problem, &|problem| Some(Box::new(Plain::new(problem)))));
         }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
-use super::engine::{Arrangement, Placement};
+use super::placement::{Arrangement, Placement};
 
 const PLANNED_SHARD_MEMORY: usize = 1 << 30;
 
@@ -125,6 +125,12 @@ impl Run {
             Some(deadline) if Instant::now() >= deadline => Err(Stop::Time),
             _ => Ok(()),
         }
+    }
+
+    /// Ticks on one turn in `period`, for loops whose turns are short.
+    #[inline]
+    pub(crate) fn tick_every(&self, period: usize, turn: usize) -> Outcome<()> {
+        if turn.is_multiple_of(period) { self.tick(0) } else { Ok(()) }
     }
 
     /// Shards add up only if all divide the work alike, whatever their limits. So one that was

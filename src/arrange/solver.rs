@@ -6,12 +6,13 @@ use num_bigint::BigUint;
 
 use super::census::{Census, Fixer, Formula};
 use super::choice::Choice;
-use super::engine::{Arrangement, Engine, Placement};
-use super::group::{Group, fixes};
+use super::engine::Engine;
+use super::group::Group;
 use super::halt::{Attempt, Halt, failed_check, stop_of};
+use super::judge::Judge;
 use super::motions::Motions;
 use super::orbits::Orbits;
-use super::plain::Judge;
+use super::placement::{Arrangement, Placement, fixes};
 use super::problem::{Problem, Statement};
 use super::run::{Phase, Run, Shard, Stop};
 use crate::error::Result;

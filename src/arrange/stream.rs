@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::class::Class;
-use super::engine::{Arrangement, Placement};
 use super::group::{Group, Subgroup};
 use super::halt::Attempt;
+use super::judge::Judge;
 use super::motions::Motions;
-use super::plain::Judge;
+use super::placement::{Arrangement, Placement};
 use super::problem::Problem;
 use super::run::{Phase, Run};
 use super::solver::{Answer, Query, Solver, checked_score};

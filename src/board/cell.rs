@@ -6,6 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize, Serializer};
 
 use crate::error::Error;
+use crate::text::excerpt;
 
 /// A cell, named as in chess: `a1` is bottom left, and files go on `aa`, `ab` after `z`.
 ///
@@ -35,6 +36,11 @@ impl Cell {
     /// The rank, counted from 0.
     pub const fn rank(self) -> u32 {
         self.rank
+    }
+
+    /// Whether it has the colour of `a1`.
+    pub(crate) const fn is_dark(self) -> bool {
+        self.file % 2 == self.rank % 2
     }
 
     /// The letters of the file: `a` to `z`, then `aa`.
@@ -93,7 +99,8 @@ impl FromStr for Cell {
         match (file, rank) {
             (Some(file @ 1..), Some(rank @ 1..)) => Ok(Cell::new(file - 1, rank - 1)),
             _ => Err(Error::new(format!(
-                "`{name}` is not a cell: write a file and a rank, as in d4"
+                "`{}` is not a cell: write a file and a rank, as in d4",
+                excerpt(name)
             ))),
         }
     }
@@ -148,7 +155,9 @@ impl FromStr for Side {
         match text.trim().to_lowercase().as_str() {
             "white" => Ok(Side::White),
             "black" => Ok(Side::Black),
-            _ => Err(Error::new(format!("`{text}` is not a side: write white or black"))),
+            _ => {
+                Err(Error::new(format!("`{}` is not a side: write white or black", excerpt(text))))
+            }
         }
     }
 }

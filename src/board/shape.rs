@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::error::{Error, Result};
-use crate::text::counted;
+use crate::text::{counted, excerpt};
 
 /// The most cells that a board may have.
 pub(crate) const MAX_CELLS: u64 = 1 << 22;
@@ -47,7 +47,8 @@ impl FromStr for Topology {
             "cylinder" => Ok(Topology::Cylinder),
             "torus" => Ok(Topology::Torus),
             _ => Err(Error::new(format!(
-                "`{text}` is not a topology: write flat, cylinder or torus"
+                "`{}` is not a topology: write flat, cylinder or torus",
+                excerpt(text)
             ))),
         }
     }
@@ -229,7 +230,8 @@ impl FromStr for Board {
         match (width.trim().parse(), height.trim().parse()) {
             (Ok(width), Ok(height)) => Board::new(width, height),
             _ => Err(Error::new(format!(
-                "`{text}` is not a board size: write files x ranks, as in 10x8, or 8 for a square"
+                "`{}` is not a board size: write files x ranks, as in 10x8, or 8 for a square",
+                excerpt(text)
             ))),
         }
     }

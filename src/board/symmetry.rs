@@ -68,19 +68,17 @@ impl Symmetry {
         Cell::new(((x + right) / 2) as u32, ((y + top) / 2) as u32)
     }
 
-    pub(crate) fn swaps_axes(self) -> bool {
-        self.of_vector((1, 0)).0 == 0
+    pub(crate) fn after(self, first: Symmetry) -> Symmetry {
+        // No two symmetries agree on an oblique vector.
+        let wanted = self.of_vector(first.of_vector((1, 2)));
+        let found = Symmetry::ALL.into_iter().find(|symmetry| symmetry.of_vector((1, 2)) == wanted);
+        found.expect("the eight symmetries form a group")
     }
 
     /// Whether it maps the rectangle and its joined edges onto themselves, whatever the holes.
     pub(crate) fn fits(self, board: &Board) -> bool {
         let axes_alike = board.width() == board.height() && board.topology() != Topology::Cylinder;
-        axes_alike || !self.swaps_axes()
-    }
-
-    /// Whether it maps the board, with its holes and joined edges, onto itself.
-    pub(crate) fn preserves(self, board: &Board) -> bool {
-        self.fits(board)
-            && board.holes().all(|hole| board.is_hole(board.index(self.of_cell(hole, board))))
+        let keeps_axes = self.of_vector((1, 0)).1 == 0;
+        axes_alike || keeps_axes
     }
 }

@@ -8,7 +8,7 @@ use super::content::Content;
 use super::demands::{Aim, Tenant};
 use super::mover::Mover;
 use super::plain::Walker;
-use super::table::GuardTable;
+
 use crate::board::{Bits, Side};
 use crate::lang::Kind;
 
@@ -20,7 +20,7 @@ pub(crate) fn check(mover: &Mover, rng: &mut ChaCha8Rng) -> bool {
         .map(|n| Tenant { side: [Side::White, Side::Black][n % 2], kind: kinds[n / 2].clone() })
         .collect();
     let walker = Walker::new(&mover.board, mover.side);
-    let tables = GuardTable::of(mover).map(|table| [table.clone().portable(), table]);
+    let tables = mover.tabulated().map(|table| [table.clone().portable(), table]);
     for crowding in [0.0, 0.15, 0.3, 0.6] {
         let origin = mover.board.indices().choose(rng).expect("a board has a cell");
         let bits: Vec<usize> = (0..mover.board.area())

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::content::{Content, holds};
 use super::demands::{Aim, Contents, Route, Tenant, VACANT, any_content};
 use super::mover::Mover;
-use crate::board::{Cell, Symmetry};
+use crate::board::{Motion, Symmetry};
 use crate::error::{Error, Result};
 use crate::lang::Condition;
 use crate::text::excerpt;
@@ -31,44 +31,23 @@ impl Mover {
     pub(crate) fn symmetries(&self) -> Result<Vec<Symmetry>> {
         let mut shared = Vec::new();
         for symmetry in Symmetry::ALL {
-            shared.extend(self.allows(symmetry, 0, 0)?.then_some(symmetry));
+            shared.extend(self.maps_onto(self, symmetry.into())?.then_some(symmetry));
         }
         Ok(shared)
     }
 
-    /// Whether the board and the piece are the same after a shift by so many files and ranks.
-    pub(crate) fn allows_shift(&self, files: u32, ranks: u32) -> Result<bool> {
-        self.allows(Symmetry::Identity, files, ranks)
-    }
-
-    /// Whether they are the same after a rotation or reflection, and then such a shift.
-    pub(crate) fn allows(&self, symmetry: Symmetry, files: u32, ranks: u32) -> Result<bool> {
+    /// Whether the motion keeps the board, and turns this piece's play into the other's. If the
+    /// other is of the other side, every piece changes sides as it is carried over.
+    pub(crate) fn maps_onto(&self, other: &Mover, motion: Motion) -> Result<bool> {
         let board = &self.board;
-        let map = |cell: Cell| {
-            let cell = symmetry.of_cell(cell, board);
-            Cell::new((cell.file() + files) % board.width(), (cell.rank() + ranks) % board.height())
-        };
-        let wraps = (files == 0 || board.wraps_files()) && (ranks == 0 || board.wraps_ranks());
-        let keeps_holes = || board.holes().all(|hole| board.is_hole(board.index(map(hole))));
-        let is_in_form = || self.piece.routes().transformed(symmetry) == *self.piece.routes();
-        Ok(wraps
-            && symmetry.fits(board)
-            && keeps_holes()
-            && self.is_invariant(is_in_form(), map)?)
-    }
-
-    /// `is_in_form` says that the map leaves the piece's vectors as they are.
-    fn is_invariant(&self, is_in_form: bool, map: impl Fn(Cell) -> Cell) -> Result<bool> {
-        let board = &self.board;
-        let mut is_moved = |part: &Condition| {
-            let at = |cell| holds(part, board, self.side, Some(cell), Content::Vacant);
-            (0..board.area()).map(|index| board.cell(index)).any(|cell| at(cell) != at(map(cell)))
-        };
-        if is_in_form && !self.automaton.conditions.iter().any(|c| c.mentions(&mut is_moved)) {
+        if !motion.preserves(board) {
+            return Ok(false);
+        }
+        if self.maps_by_form(other, motion) {
             return Ok(true);
         }
-        let image = |index| board.index(map(board.cell(index)));
-        let difference = self.compare(self, board.indices(), image).map_err(|Undecided| {
+        let image = |index| board.index(motion.of_cell(board.cell(index), board));
+        let difference = self.compare(other, board.indices(), image).map_err(|Undecided| {
             Error::new(format!(
                 "cannot tell which symmetries `{}` has on {board}, as it has too many routes to \
                  compare; write it with `symmetric`, or with the same form in each direction",
@@ -76,6 +55,20 @@ impl Mover {
             ))
         })?;
         Ok(difference.is_none())
+    }
+
+    /// A proof from the definitions alone, which lists no routes.
+    fn maps_by_form(&self, other: &Mover, motion: Motion) -> bool {
+        let board = &self.board;
+        // Black's vectors are White's after a half turn.
+        let facing = if self.side == other.side { Symmetry::Identity } else { Symmetry::HalfTurn };
+        let mut is_moved = |part: &Condition| {
+            let at = |side, cell| holds(part, board, side, Some(cell), Content::Vacant);
+            let mut cells = (0..board.area()).map(|index| board.cell(index));
+            cells.any(|cell| at(self.side, cell) != at(other.side, motion.of_cell(cell, board)))
+        };
+        self.piece.routes().transformed(facing.after(motion.symmetry)) == *other.piece.routes()
+            && !self.automaton.conditions.iter().any(|condition| condition.mentions(&mut is_moved))
     }
 
     /// A position in which the other piece, starting from one of these cells, plays differently.
@@ -121,6 +114,10 @@ impl Mover {
             }
         }
         let tenants = Mover::telling_tenants(&[self, other]);
+        let mut carried_tenants = tenants.clone();
+        if self.side != other.side {
+            carried_tenants.iter_mut().for_each(|tenant| tenant.side = tenant.side.opponent());
+        }
         for (from, aim) in origins.iter().flat_map(|&from| [(from, Aim::Guard), (from, Aim::Move)])
         {
             let origin = image(from);
@@ -131,7 +128,7 @@ impl Mover {
                 route.demands.sort_unstable();
             }
             ours.sort_by_key(|route| route.target);
-            let theirs = other.routes(origin, aim, &tenants).ok_or(Undecided)?;
+            let theirs = other.routes(origin, aim, &carried_tenants).ok_or(Undecided)?;
             for (first, second) in [(&ours, &theirs), (&theirs, &ours)] {
                 if let Some(position) = open_only_to(first, second, any_content(&tenants))? {
                     let occupied =

@@ -69,7 +69,7 @@ pub(super) fn holds(
             !board.wraps_files() && (x == 1 || x == width)
                 || !board.wraps_ranks() && (y == 1 || y == height)
         }),
-        Condition::Dark => cell.is_some_and(|cell| (cell.file() + cell.rank()) % 2 == 0),
+        Condition::Dark => cell.is_some_and(Cell::is_dark),
         Condition::FarHalf => place.is_some_and(|(_, y)| 2 * (y - 1) >= height),
         Condition::Files(first, last) => {
             place.is_some_and(|(x, _)| within(x, *first, *last, width))

@@ -170,27 +170,19 @@ impl Listing<'_> {
         let (mover, step) = (self.mover, self.steps[at]);
         let node = &mover.automaton.nodes[step.node as usize];
         let here = mover.locate(step.place).1.filter(|&index| index != self.origin);
-        for (end, here) in node.ends.iter().filter_map(|end| Some((end, here?))) {
-            let lands = |cell, content: Content| {
-                end.modes.land
-                    && content == Content::Vacant
-                    && mover.passes(end.test, cell, content)
-            };
-            let seizes = |cell, content: Content| {
-                end.modes.seize
-                    && content.is_enemy_of(mover.side)
-                    && mover.passes(end.test, cell, content)
-            };
+        if let Some(here) = here.filter(|_| !node.ends.is_empty()) {
+            let ends = |cell, content: Content| mover.may_end(node, cell, content);
+            let lands = |cell, content: Content| content == Content::Vacant && ends(cell, content);
             match self.aim {
                 Aim::Move if step.victims.is_empty() => {
                     self.add(at, here, self.demand(&step, lands))
                 }
                 Aim::Move => {}
                 Aim::Guard => {
+                    let seizes =
+                        |cell, content: Content| content != Content::Vacant && ends(cell, content);
                     self.add(at, here, self.demand(&step, seizes));
                     for victim in step.victims.iter() {
-                        let ends =
-                            |cell, content: Content| lands(cell, content) || seizes(cell, content);
                         self.add(at, victim, self.demand(&step, ends));
                     }
                 }

@@ -43,8 +43,8 @@ impl Mover {
         self.blocking_by_form().harmless_to_unguards || self.blocking().harmless_to_unguards
     }
 
-    /// From the automaton alone, at no cost for each cell.
-    fn blocking_by_form(&self) -> Blocking {
+    /// From the automaton alone, at no cost for each cell. So it holds whatever the other pieces are.
+    pub(crate) fn blocking_by_form(&self) -> Blocking {
         let nodes = &self.automaton.nodes;
         let takes = |node: &Node| node.legs.iter().any(|leg| leg.junction == Junction::Take);
         let may_seize = |node: &Node| node.ends.iter().any(|end| end.modes.seize);

@@ -4,6 +4,7 @@
 pub(crate) mod agreement;
 mod assertions;
 mod automaton;
+mod colouring;
 mod compare;
 mod compile;
 mod content;
@@ -19,12 +20,14 @@ mod position;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod random;
 mod table;
+mod tabulate;
 #[cfg(test)]
 mod tests;
 mod travel;
 mod walk;
 
 pub(crate) use assertions::failed_assertions;
+pub(crate) use colouring::Colouring;
 pub(crate) use compare::Difference;
 pub(crate) use content::Content;
 pub(crate) use demands::{Aim, Contents, Route, Tenant, VACANT};
@@ -33,4 +36,4 @@ pub(crate) use mover::{Mover, MoverCache};
 pub(crate) use notation::betza_of;
 pub use position::{Position, Reach};
 pub use table::GuardTable;
-pub(crate) use travel::{Colouring, MoveGraph};
+pub(crate) use travel::MoveGraph;

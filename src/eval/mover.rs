@@ -1,11 +1,11 @@
 //! One piece of one side, compiled for one board.
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::AtomicU32;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Automaton, Leg, Test};
+use super::automaton::{Automaton, Leg, Node, Test};
 use super::compile::{MAX_NODES, compile};
 use super::content::{Content, holds};
 use super::table::GuardTable;
@@ -14,9 +14,6 @@ use crate::error::{Error, Result};
 use crate::lang::Piece;
 use crate::text::excerpt;
 
-/// A table costs about as much to make as this many walks.
-const WALKS_BEFORE_A_TABLE: u32 = 4000;
-
 /// Cells are given and returned by their indices on the board.
 #[derive(Debug)]
 pub(crate) struct Mover {
@@ -24,8 +21,9 @@ pub(crate) struct Mover {
     pub side: Side,
     pub board: Board,
     pub(super) automaton: Automaton,
-    walks: AtomicU32,
-    table: OnceLock<Option<GuardTable>>,
+    /// Those made for want of a table.
+    pub(super) walks: AtomicU32,
+    pub(super) table: OnceLock<Option<GuardTable>>,
 }
 
 /// Where a route stands. Coordinates are wrapped, and may lie off a flat edge.
@@ -61,16 +59,6 @@ impl Mover {
         Content::Piece(self.side, self.piece.kind())
     }
 
-    /// The table of guards, once the piece has been asked for them often enough to repay it.
-    pub(super) fn table_if_busy(&self) -> Option<&GuardTable> {
-        let is_busy =
-            || self.board.area() <= 64 && self.walks.fetch_add(1, Relaxed) >= WALKS_BEFORE_A_TABLE;
-        if self.table.get().is_none() && !is_busy() {
-            return None;
-        }
-        self.table.get_or_init(|| GuardTable::of(self)).as_ref()
-    }
-
     pub(super) fn place(&self, index: usize) -> Place {
         let cell = self.board.cell(index);
         Place { x: cell.file().into(), y: cell.rank().into() }
@@ -97,9 +85,21 @@ impl Mover {
     }
 
     #[inline]
-    pub(super) fn passes(&self, test: Test, cell: Option<Cell>, content: Content) -> bool {
+    fn passes(&self, test: Test, cell: Option<Cell>, content: Content) -> bool {
         test.is_none_or(|test| {
             holds(&self.automaton.conditions[test as usize], &self.board, self.side, cell, content)
+        })
+    }
+
+    /// Whether a route at this node may end on a cell that holds this.
+    #[inline]
+    pub(super) fn may_end(&self, node: &Node, cell: Option<Cell>, content: Content) -> bool {
+        node.ends.iter().any(|end| {
+            let suits = match content {
+                Content::Vacant => end.modes.land,
+                _ => end.modes.seize && content.is_enemy_of(self.side),
+            };
+            suits && self.passes(end.test, cell, content)
         })
     }
 

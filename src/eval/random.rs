@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::board::{Board, Cell, Topology};
 
-pub(super) fn pick<T: Copy>(rng: &mut ChaCha8Rng, choices: &[T]) -> T {
+pub(crate) fn pick<T: Copy>(rng: &mut ChaCha8Rng, choices: &[T]) -> T {
     *choices.choose(rng).expect("there are choices")
 }
 

@@ -1,11 +1,7 @@
 //! Guards by table lookup, on boards of up to 64 cells.
 
-use super::demands::{Aim, VACANT, any_content};
-use super::mover::Mover;
-use crate::board::{Board, Side};
-use crate::error::{Error, Result};
-use crate::lang::Piece;
-
+/// A set of cells is one word.
+pub(super) const MAX_CELLS: usize = 64;
 /// The most cells that index one table.
 const MAX_INDEX_BITS: u32 = 12;
 /// The most entries for a piece on one cell. Routes that would need more are tested one by one.
@@ -25,7 +21,7 @@ const MAX_ENTRIES: usize = 1 << 15;
 /// ```
 #[derive(Clone, Debug)]
 pub struct GuardTable {
-    origins: Box<[Origin; 64]>,
+    origins: Box<[Origin; MAX_CELLS]>,
     entries: Vec<u64>,
     /// What the first two lookups of each cell leave out.
     extras: Vec<(Vec<Lookup>, Vec<WordRoute>)>,
@@ -50,38 +46,23 @@ struct Lookup {
 
 /// `target` is guarded if, of the cells in `mask`, exactly those in `occupied` are.
 #[derive(Clone, Copy, Debug)]
-struct WordRoute {
-    target: u64,
-    mask: u64,
-    occupied: u64,
+pub(super) struct WordRoute {
+    pub target: u64,
+    pub mask: u64,
+    pub occupied: u64,
 }
 
 impl GuardTable {
-    /// Fails if the board is too large, or the piece's guards depend on more than which cells are
-    /// occupied, or it has too many routes to list.
-    pub fn new(piece: &Piece, side: Side, board: &Board) -> Result<GuardTable> {
-        GuardTable::of(&Mover::new(piece, side, board)?).ok_or_else(|| {
-            Error::new(format!(
-                "`{piece}` has no table on {board}: that needs at most 64 cells, and a piece that \
-                 has few routes and ignores the side and kind of others"
-            ))
-        })
-    }
-
-    pub(super) fn of(mover: &Mover) -> Option<GuardTable> {
-        if mover.board.area() > 64 {
-            return None;
-        }
+    /// From the routes of each cell that is not a hole.
+    pub(super) fn of(routes: Vec<(usize, Vec<WordRoute>)>) -> GuardTable {
         let mut table = GuardTable {
-            origins: Box::new([Origin::default(); 64]),
+            origins: Box::new([Origin::default(); MAX_CELLS]),
             entries: vec![0],
-            extras: vec![Default::default(); 64],
+            extras: vec![Default::default(); MAX_CELLS],
             has_pext: has_pext(),
         };
-        for origin in mover.board.indices() {
-            table.add(origin, word_routes(mover, origin)?);
-        }
-        Some(table)
+        routes.into_iter().for_each(|(origin, routes)| table.add(origin, routes));
+        table
     }
 
     /// The cells guarded from the cell with this bit number. Whether that cell is in `occupied`
@@ -185,24 +166,6 @@ fn group(routes: &[WordRoute], bits: u32) -> (Vec<Group>, Vec<WordRoute>) {
         }
     }
     (groups, rest)
-}
-
-fn word_routes(mover: &Mover, origin: usize) -> Option<Vec<WordRoute>> {
-    let tenants = Mover::telling_tenants(&[mover]);
-    let routes = mover.routes(origin, Aim::Guard, &tenants)?;
-    let any_piece = any_content(&tenants) & !VACANT;
-    let in_words = routes.iter().map(|route| {
-        let mut words = WordRoute { target: 1 << route.target, mask: 0, occupied: 0 };
-        for &(cell, allowed) in &route.demands {
-            if allowed != VACANT && allowed != any_piece {
-                return None;
-            }
-            words.mask |= 1 << cell;
-            words.occupied |= u64::from(allowed != VACANT) << cell;
-        }
-        Some(words)
-    });
-    in_words.collect()
 }
 
 /// The bits under the mask, moved together to the low end.

@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use super::content::Ground;
 use super::plain::Walker;
 use super::*;
-use crate::board::{Bits, Side, Symmetry};
+use crate::board::{Bits, Motion, Side, Symmetry};
 use crate::lang::{Kind, Library};
 
 /// `None` if the piece is refused.
@@ -84,7 +84,9 @@ fn blocking_is_ignored_only_where_it_changes_nothing() {
 fn a_symmetry_is_shared_exactly_when_every_position_keeps_it() {
     for_random_movers(150, 3, |mover, _| {
         let (board, Ok(shared)) = (&mover.board, mover.symmetries()) else { return false };
-        for symmetry in Symmetry::ALL.into_iter().filter(|symmetry| symmetry.preserves(board)) {
+        for symmetry in
+            Symmetry::ALL.into_iter().filter(|symmetry| Motion::from(*symmetry).preserves(board))
+        {
             let image = |index| board.index(symmetry.of_cell(board.cell(index), board));
             let word = |cells: Vec<usize>| cells.into_iter().collect::<Bits<1>>();
             let mapped = |cells: Bits<1>| cells.iter().map(image).collect::<Bits<1>>();

@@ -2,12 +2,10 @@
 
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
-use rustc_hash::FxHashSet;
-use serde::Serialize;
 
 use super::content::Content;
 use super::mover::Mover;
-use crate::board::Cell;
+
 use crate::error::{Error, Result};
 
 /// The most moves, from all cells together.
@@ -76,61 +74,5 @@ impl MoveGraph {
             }
         };
         self.cells.iter().map(journey).max()
-    }
-}
-
-/// Whether a piece's moves and captures change the colour of its cell.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Colouring {
-    Bound,
-    Alternating,
-    Mixed,
-}
-
-impl Mover {
-    /// Over every route that fits the board, whatever it needs of other pieces. `None` if none does.
-    pub(crate) fn colouring(&self) -> Option<Colouring> {
-        let colour = |cell: Cell| (cell.file() + cell.rank()) % 2;
-        let tenants = Mover::telling_tenants(&[self]);
-        let pieces = tenants.iter().map(|tenant| Content::Piece(tenant.side, &tenant.kind));
-        let contents: Vec<Content> = pieces.chain([Content::Vacant]).collect();
-        let mut changes = [false; 2];
-        for origin in self.board.indices() {
-            let start = (0, self.place(origin));
-            let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
-            while let Some((node, place)) = pending.pop() {
-                let (node, (cell, index)) = (&self.automaton.nodes[node], self.locate(place));
-                let possible: &[Content] = match index {
-                    None => &[Content::Void],
-                    Some(index) if index == origin => &[Content::Vacant],
-                    Some(_) => &contents,
-                };
-                let ends = node
-                    .ends
-                    .iter()
-                    .any(|end| possible.iter().any(|&c| self.passes(end.test, cell, c)));
-                if let Some(cell) =
-                    cell.filter(|_| ends && index.is_some_and(|index| index != origin))
-                {
-                    changes[usize::from(colour(cell) != colour(self.board.cell(origin)))] = true;
-                }
-                let open = node
-                    .legs
-                    .iter()
-                    .filter(|leg| possible.iter().any(|&c| self.may_follow(leg, cell, c)));
-                pending.extend(
-                    open.map(|leg| (leg.to as usize, self.follow(place, leg)))
-                        .filter(|&next| seen.insert(next)),
-                );
-            }
-            if changes == [true; 2] {
-                return Some(Colouring::Mixed);
-            }
-        }
-        changes
-            .iter()
-            .position(|&found| found)
-            .map(|change| [Colouring::Bound, Colouring::Alternating][change])
     }
 }

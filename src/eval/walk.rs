@@ -127,13 +127,7 @@ impl Mover {
 
     #[inline]
     fn can_end(&self, arrival: &Arrival, content: Content) -> bool {
-        arrival.node.ends.iter().any(|end| {
-            let suits = match content {
-                Content::Vacant => end.modes.land,
-                _ => end.modes.seize && content.is_enemy_of(self.side),
-            };
-            suits && self.passes(end.test, arrival.cell, content)
-        })
+        self.may_end(arrival.node, arrival.cell, content)
     }
 
     #[inline]

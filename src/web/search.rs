@@ -1,12 +1,11 @@
 //! Solving a problem, and listing a page of its arrangements.
 
-use std::ops::ControlFlow;
-
 use serde::{Deserialize, Serialize};
 
 use super::definitions::Source;
 use super::limits::{MAX_PAGE_SIZE, check_size};
 use super::scene::Placed;
+use crate::arrange::go_on_if;
 use crate::error::{Error, Result};
 use crate::lang::Library;
 use crate::request::BoardSpec;
@@ -118,7 +117,7 @@ impl Page {
                 Some(rest) => skip = rest,
                 None => found.push(arrangement),
             }
-            if found.len() < take { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            go_on_if(found.len() < take)
         })?;
         Ok(Listing {
             arrangements: found.iter().map(Thumbnail::of).collect(),

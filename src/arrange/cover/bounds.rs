@@ -3,8 +3,8 @@
 use super::local::LocalSearch;
 use super::parts::Split;
 use super::relaxation::{Relaxation, least_cost, packed_weights};
-use crate::arrange::engine::Arrangement;
 use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::Arrangement;
 use crate::arrange::run::{Outcome, Run};
 
 /// The first local search's effort for each pair of a site and a target.

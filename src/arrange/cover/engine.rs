@@ -7,9 +7,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::race::Method;
 use super::solver::Solver;
-use crate::arrange::engine::{Arrangement, Engine, Visitor};
+use crate::arrange::engine::Engine;
 use crate::arrange::graph::GraphProblem;
 use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::{Arrangement, Visitor};
 use crate::arrange::run::{Outcome, Run};
 
 pub(super) struct Coverings {

@@ -14,8 +14,9 @@ use super::race::{Question, Race, Winner};
 use super::search::Search;
 use super::solver::Solver;
 use super::sweep::Layout;
-use crate::arrange::engine::{Arrangement, Visitor, random_below};
+use crate::arrange::draw::{one_of, random_below};
 use crate::arrange::frontier::{Cursor, Paths, Record, Swept};
+use crate::arrange::placement::{Arrangement, Visitor};
 use crate::arrange::run::{Claim, Outcome, Run, Shard};
 
 /// The ways to share out the pieces that a score has above the least.
@@ -302,21 +303,12 @@ impl Solver {
 
 impl Source<'_> {
     fn sample(&self, cost: usize, rng: &mut ChaCha8Rng, run: &Run) -> Outcome<Option<Vec<u32>>> {
-        let (mut seen, mut kept) = (0u128, None);
-        let mut draw = |sites: &[u32]| {
-            seen += 1;
-            if random_below(&seen.into(), rng).is_zero() {
-                kept = Some(sites.to_vec());
-            }
-            ControlFlow::Continue(())
-        };
         match self {
             Source::Swept(paths, layout) => {
-                return Ok(Some(layout.sites(paths.sample(rng, run)?).collect()));
+                Ok(Some(layout.sites(paths.sample(rng, run)?).collect()))
             }
-            Source::Searched(search) => search.list(cost, &mut draw)?,
-            Source::Stored(covers) => _ = covers.iter().try_for_each(|sites| draw(sites)),
+            Source::Searched(search) => one_of(rng, |visit| search.list(cost, visit)),
+            Source::Stored(_) => unreachable!("only a listing stores covers"),
         }
-        Ok(kept)
     }
 }

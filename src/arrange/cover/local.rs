@@ -8,43 +8,11 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::set_cover::SetCover;
+use crate::arrange::bag::Bag;
 use crate::arrange::run::{Outcome, Run};
 
 /// How many chosen sites are compared to find one to drop.
 const TOURNAMENT: usize = 48;
-
-/// A set of small numbers with a quick draw.
-struct Bag {
-    members: Vec<u32>,
-    positions: Vec<u32>,
-}
-
-impl Bag {
-    fn new(size: usize) -> Bag {
-        Bag { members: Vec::new(), positions: vec![u32::MAX; size] }
-    }
-
-    fn contains(&self, member: u32) -> bool {
-        self.positions[member as usize] != u32::MAX
-    }
-
-    fn insert(&mut self, member: u32) {
-        self.positions[member as usize] = self.members.len() as u32;
-        self.members.push(member);
-    }
-
-    fn remove(&mut self, member: u32) {
-        let position = std::mem::replace(&mut self.positions[member as usize], u32::MAX);
-        self.members.swap_remove(position as usize);
-        if let Some(&moved) = self.members.get(position as usize) {
-            self.positions[moved as usize] = position;
-        }
-    }
-
-    fn draw(&self, rng: &mut ChaCha8Rng) -> u32 {
-        self.members[((u64::from(rng.next_u32()) * self.members.len() as u64) >> 32) as usize]
-    }
-}
 
 pub(super) struct LocalSearch {
     chosen: Bag,
@@ -119,7 +87,7 @@ impl LocalSearch {
     }
 
     fn add_one(&mut self, cover: &SetCover) {
-        let target = self.uncovered.draw(&mut self.rng);
+        let target = any_of(&self.uncovered, &mut self.rng);
         let mut best = (false, f32::MIN, 0, 0);
         for &site in &cover.guardians[target as usize] {
             let conflicts = &cover.conflicts[site as usize];
@@ -148,7 +116,7 @@ impl LocalSearch {
         let size = self.chosen.members.len();
         for index in 0..size.min(TOURNAMENT) {
             let site = if size > TOURNAMENT {
-                self.chosen.draw(&mut self.rng)
+                any_of(&self.chosen, &mut self.rng)
             } else {
                 self.chosen.members[index]
             };
@@ -214,4 +182,8 @@ impl LocalSearch {
         }
         self.worth[site as usize] = worth;
     }
+}
+
+fn any_of(bag: &Bag, rng: &mut ChaCha8Rng) -> u32 {
+    bag.members[((u64::from(rng.next_u32()) * bag.members.len() as u64) >> 32) as usize]
 }

@@ -4,10 +4,11 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::reduce::{Reduced, reduce, tick_seldom};
+use super::reduce::{Reduced, reduce};
 use super::set_cover::{SetCover, transpose};
 use crate::arrange::graph::GraphProblem;
-use crate::arrange::orbits::{Orbits, Permutation};
+use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::{Outcome, Run};
 use crate::board::Cell;
 
@@ -38,7 +39,7 @@ pub(super) fn split(problem: &GraphProblem, orbits: &Orbits, run: &Run) -> Outco
     let mut parts: Vec<Part> = Vec::new();
     let mut known: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (index, (sites, cover)) in components(&reduced, orbits).enumerate() {
-        tick_seldom(index, run)?;
+        run.tick_every(64, index)?;
         let views = Views { problem, orbits };
         let (sites, cover, print) = views.standard(&sites, &cover, run)?;
         let alike = known.entry(print).or_default();

@@ -33,7 +33,7 @@ pub(super) fn reduce(
         targets.sort_unstable();
         targets.dedup();
         covers.push(targets);
-        tick_seldom(site as usize, run)?;
+        run.tick_every(64, site as usize)?;
     }
     let guardians = transpose(&covers, sites);
     let mut conflicts = vec![Vec::new(); sites];
@@ -47,7 +47,7 @@ pub(super) fn reduce(
             );
             others.sort_unstable();
             others.dedup();
-            tick_seldom(site, run)?;
+            run.tick_every(64, site)?;
         }
     }
     problem.forbidden.iter().for_each(|&cell| is_open[orbits.orbit_of(cell)] = false);
@@ -58,10 +58,6 @@ pub(super) fn reduce(
     }
     reduced.drop_implied_targets(run)?;
     Ok(Some(reduced))
-}
-
-pub(super) fn tick_seldom(index: usize, run: &Run) -> Outcome<()> {
-    if index % 64 == 63 { run.tick(0) } else { Ok(()) }
 }
 
 impl Reduced {
@@ -122,7 +118,7 @@ impl Reduced {
                 is_implied[other as usize] |= others.len() > sites.len()
                     && sites.iter().rev().all(|site| others.binary_search(site).is_ok());
             }
-            tick_seldom(target, run)?;
+            run.tick_every(64, target)?;
         }
         let mut is_implied = is_implied.into_iter();
         self.guardians.retain(|_| is_implied.next() == Some(false));

@@ -8,10 +8,10 @@ use super::parts::{Split, split};
 use super::polynomial::{product, subsets};
 use super::race::{Method, Question, Race, Winner};
 use super::search::Search;
-use crate::arrange::engine::Arrangement;
 use crate::arrange::frontier::Record;
 use crate::arrange::graph::GraphProblem;
 use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::Arrangement;
 use crate::arrange::run::{Outcome, Run, Shard};
 
 /// On a part with no more sites than this, the heuristics nearly always meet a cheapest cover. So

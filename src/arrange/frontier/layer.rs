@@ -11,9 +11,8 @@ use multiversion::multiversion;
 use rayon::prelude::*;
 
 use super::counts::{Counts, Overflow};
-use super::paths::Edge;
+use super::paths::{Edge, Record};
 use super::programme::{Node, Programme, UNIT};
-use super::sweep::Record;
 use crate::arrange::run::{Claim, Outcome, Run, Stop};
 
 /// The nodes that one job expands, until there are as many jobs as there may be parts.

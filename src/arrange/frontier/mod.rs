@@ -15,8 +15,8 @@ mod tests;
 
 pub(crate) use {
     order::{candidate_orders, frontier_widths, narrowest_order},
-    paths::{Cursor, Paths},
+    paths::{Cursor, Paths, Record},
     programme::{Node, Programme, UNIT},
     slots::Slots,
-    sweep::{Goal, Overseer, Pace, Record, Sweep, Swept, Verdict},
+    sweep::{Goal, Overseer, Pace, Sweep, Swept, Verdict},
 };

@@ -96,9 +96,7 @@ fn grow(links: &[Vec<u32>], run: &Run) -> Outcome<Vec<u32>> {
             }
             seen_at[fresh] = Some(clock);
             clock += 1;
-            if clock % 256 == 0 {
-                run.tick(0)?;
-            }
+            run.tick_every(256, clock)?;
             changed.push(fresh);
             for &other in &links[fresh] {
                 unseen[other as usize] = unseen[other as usize].saturating_sub(1);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 
-use crate::arrange::engine::random_below;
+use crate::arrange::draw::random_below;
 use crate::arrange::run::{Claim, Outcome, Run};
 
 /// A choice that leads from a node of one layer to a node of the next.
@@ -159,4 +159,13 @@ impl Cursor<'_> {
             node = self.paths.steps[step][self.edges[step].start].from;
         }
     }
+}
+
+/// How much is remembered of the paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Record {
+    Nothing,
+    /// One path to each final state.
+    Example,
+    All,
 }

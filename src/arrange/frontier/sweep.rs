@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::counts::Counts;
 use super::layer::{Layer, Sieve, Stepper, prospect};
-use super::paths::{Edge, Paths, Trail};
+use super::paths::{Edge, Paths, Record, Trail};
 use super::programme::{Node, Programme};
 use crate::arrange::run::{Outcome, Run};
 
@@ -17,15 +17,6 @@ pub(crate) enum Goal {
     Best(Option<usize>),
     /// Every score from the first to the second, inclusive.
     Scores(usize, usize),
-}
-
-/// How much is remembered of the paths.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Record {
-    Nothing,
-    /// One path to each final state.
-    Example,
-    All,
 }
 
 /// How far a sweep has come, as it is about to take a step.

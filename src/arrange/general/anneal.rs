@@ -6,7 +6,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::SeedableRng;
 
 use super::ways::{Ways, holding};
-use crate::arrange::engine::Arrangement;
+use crate::arrange::placement::Arrangement;
 use crate::arrange::problem::Problem;
 use crate::arrange::run::{Outcome, Run};
 use crate::board::Side;
@@ -198,9 +198,7 @@ pub(super) fn anneal(
         if board.work >= effort || free.is_empty() {
             break;
         }
-        if round % 256 == 0 {
-            run.tick(0)?;
-        }
+        run.tick_every(256, round as usize)?;
         board.work += 4;
         let heat = 1.0 - board.work as f64 / effort as f64;
         // Cheap faults let pieces through, but a large board is then never free of them all.

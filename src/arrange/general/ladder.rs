@@ -8,10 +8,10 @@ use num_bigint::BigUint;
 use super::anneal::anneal;
 use super::methods::{GROWTH, Method, Methods};
 use super::search::Question;
-use crate::arrange::engine::{Arrangement, Placement};
 use crate::arrange::frontier::{Goal, Record, Sweep};
+use crate::arrange::judge::Judge;
 use crate::arrange::orbits::Orbits;
-use crate::arrange::plain::Judge;
+use crate::arrange::placement::{Arrangement, Placement};
 use crate::arrange::run::{Outcome, Run, Shard, Stop};
 
 /// A search of more nodes is worth some annealing first.

@@ -19,10 +19,13 @@ use ladder::Ladder;
 use methods::{Method, Methods};
 use search::{Question, Search};
 
-use super::engine::{Arrangement, Engine, Visitor, random_below};
+use super::draw::random_below;
+use super::engine::Engine;
 use super::frontier::{Goal, Record, Sweep};
+use super::judge::Judge;
 use super::orbits::Orbits;
-use super::plain::{self, Judge, Plain};
+use super::placement::{Arrangement, Visitor};
+use super::plain::{self, Plain};
 use super::problem::Problem;
 use super::run::{Outcome, Run, Shard, Stop};
 

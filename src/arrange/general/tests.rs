@@ -6,8 +6,8 @@ use rand_chacha::rand_core::SeedableRng;
 
 use super::ways::Ways;
 use super::*;
-use crate::arrange::agreement::check_judged;
-use crate::arrange::orbits::Permutation;
+use crate::arrange::agreement::{check_judged, orbits_under};
+use crate::arrange::placement::Permutation;
 use crate::arrange::problem::{Goal, Guardians, Squad, Statement};
 use crate::board::{Board, Side};
 use crate::eval::{Mover, random};
@@ -97,21 +97,9 @@ fn random_problems(seeds: Range<u64>) -> impl Iterator<Item = Arc<Problem>> {
     (seeds.start * scale..seeds.end * scale).filter_map(random_problem)
 }
 
-/// Those of every subgroup with two generators, and of some groups that have shifts.
 fn subgroups(problem: &Problem) -> Vec<Orbits> {
-    let mut all = vec![Orbits::trivial(problem.placements())];
-    let maps: Vec<&Permutation> = problem.symmetries.iter().map(|one| &one.permutation).collect();
-    let mut add = |generators: &[&Permutation]| {
-        let orbits = Orbits::new(problem.placements(), generators);
-        all.extend((!all.contains(&orbits)).then_some(orbits));
-    };
-    for &first in &maps {
-        maps.iter().for_each(|second| add(&[first, second]));
-        for shift in problem.shifts.iter().take(1) {
-            add(&[&first.iter().map(|&image| shift[image as usize]).collect()]);
-        }
-    }
-    all
+    let symmetries = problem.symmetries.iter().map(|one| &one.permutation);
+    orbits_under(&Vec::from_iter(symmetries), problem.shifts.get(..1).unwrap_or_default())
 }
 
 /// False if the engine declines.

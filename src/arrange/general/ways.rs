@@ -1,6 +1,6 @@
 //! Every way in which a piece of the army can count as a guardian.
 
-use crate::arrange::engine::Placement;
+use crate::arrange::placement::Placement;
 use crate::arrange::problem::Problem;
 use crate::arrange::run::{Outcome, Run};
 use crate::eval::{Aim, Contents, Route};

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Row;
 use super::interior::{Constraint, Programme};
+use super::row::Row;
 use crate::arrange::run::{Outcome, Run};
 
 /// Refinement gives up, and merges nothing, after reading this many entries.

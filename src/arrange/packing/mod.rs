@@ -7,25 +7,14 @@
 
 mod folding;
 mod interior;
+mod row;
+
+pub(crate) use row::Row;
 
 use super::run::{Outcome, Run};
 
 /// The integer that stands for a weight of 1. Every fraction down to sixteenths is exact.
 pub(crate) const UNIT: u64 = 720_720;
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
-    /// Distinct items.
-    pub members: Vec<u32>,
-    /// At least 1.
-    pub capacity: u32,
-}
-
-impl Row {
-    pub(crate) fn at_most_one(members: Vec<u32>) -> Row {
-        Row { members, capacity: 1 }
-    }
-}
 
 /// Feasible weights, in multiples of `1 / UNIT`. An item in no row weighs 0 and is not paid for.
 ///

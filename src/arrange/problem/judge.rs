@@ -1,8 +1,8 @@
 //! Judges an arrangement with the real evaluator.
 
 use super::{Goal, Problem};
-use crate::arrange::engine::Placement;
-use crate::arrange::plain::Judge;
+use crate::arrange::judge::Judge;
+use crate::arrange::placement::Placement;
 use crate::board::Side;
 use crate::eval::Content;
 

@@ -8,13 +8,11 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 pub(crate) use statement::{Goal, Guardians, Squad, Statement};
-pub(crate) use symmetries::Mapping;
 
-use super::engine::Placement;
-use super::orbits::Permutation;
-use crate::board::Cell;
+use super::placement::{Permutation, Placement};
+use crate::board::{Cell, Symmetry};
 use crate::error::{Error, Result};
-use crate::eval::{Aim, Mover, Tenant};
+use crate::eval::{Colouring, Mover, Tenant};
 
 /// A checked [`Statement`]. Its cells are numbered from 0 with the holes left out, and such a
 /// number is called a *site*.
@@ -27,10 +25,20 @@ pub(crate) struct Problem {
     sites: Vec<Option<u32>>,
     /// For each squad, whether it must be shared between the colours as evenly as can be.
     pub is_split: Vec<bool>,
+    /// For each squad, its like on the other side, if the problem has two like sides.
+    twins: Option<Vec<usize>>,
     /// A group, the identity first. It has up to 16 members where the sides can be swapped.
     pub symmetries: Vec<Mapping>,
     /// Generators of the shifts round a cylinder or torus that map the problem onto itself.
     pub shifts: Vec<Permutation>,
+}
+
+/// A rotation or reflection of a problem, with or without a swap of the sides.
+#[derive(Clone, Debug)]
+pub(crate) struct Mapping {
+    pub symmetry: Symmetry,
+    pub swaps_sides: bool,
+    pub permutation: Permutation,
 }
 
 impl Deref for Problem {
@@ -52,7 +60,7 @@ impl Problem {
         let splits = |squad: &Squad| {
             statement.opposite_colours
                 && squad.count.is_none_or(|count| count > 1)
-                && is_colour_bound(&squad.mover)
+                && squad.mover.colouring() == Some(Colouring::Bound)
         };
         let is_split: Vec<bool> = statement.squads.iter().map(splits).collect();
         if statement.opposite_colours && !is_split.contains(&true) {
@@ -61,8 +69,9 @@ impl Problem {
                 board.in_words()
             )));
         }
-        let (symmetries, shifts) = (Vec::new(), Vec::new());
-        let mut problem = Problem { statement, cells, sites, is_split, symmetries, shifts };
+        let (twins, symmetries, shifts) = Default::default();
+        let mut problem = Problem { statement, cells, sites, is_split, twins, symmetries, shifts };
+        problem.twins = problem.find_twins();
         problem.symmetries = problem.find_symmetries()?;
         problem.shifts = problem.find_shifts()?;
         Ok(problem)
@@ -104,7 +113,7 @@ impl Problem {
 
     /// 0 for the colour of a1, and 1 for the other.
     pub(crate) fn colour(&self, site: usize) -> usize {
-        colour(self.cells[site])
+        usize::from(!self.cells[site].is_dark())
     }
 
     /// Whether the score counts pieces, and every arrangement has the same number.
@@ -116,27 +125,4 @@ impl Problem {
     pub(crate) fn tenants(&self) -> Vec<Tenant> {
         self.squads.iter().map(|squad| squad.mover.tenant()).collect()
     }
-}
-
-fn colour(cell: Cell) -> usize {
-    (cell.file() + cell.rank()) as usize % 2
-}
-
-/// Whether the piece has a move or a guard, and none to a cell of the other colour.
-fn is_colour_bound(mover: &Mover) -> bool {
-    let colour_at = |index| colour(mover.board.cell(index));
-    let mut plays = false;
-    for origin in mover.board.indices() {
-        for aim in [Aim::Move, Aim::Guard] {
-            let targets = match mover.routes(origin, aim, &[mover.tenant()]) {
-                Some(routes) => routes.iter().map(|route| route.target).collect(),
-                None => mover.guards_alone(origin),
-            };
-            if targets.iter().any(|&target| colour_at(target) != colour_at(origin)) {
-                return false;
-            }
-            plays |= !targets.is_empty();
-        }
-    }
-    plays
 }

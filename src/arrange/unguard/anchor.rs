@@ -1,7 +1,7 @@
 //! On a torus every cell is like every other, so one piece may be put on the first.
 
 use super::conflicts::{Conflicts, NONE, Vertex};
-use crate::arrange::orbits::Permutation;
+use crate::arrange::placement::Permutation;
 
 /// Permutations that map a graph onto itself, as in `GraphProblem`. There may be none.
 #[derive(Default)]

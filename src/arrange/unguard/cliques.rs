@@ -1,6 +1,6 @@
 //! Cliques: sets of vertices that hold one piece at most.
 
-use super::conflicts::{Conflicts, NONE, Vertex, tick_at};
+use super::conflicts::{Conflicts, NONE, Vertex};
 use crate::arrange::run::{Outcome, Run};
 
 pub(super) type Clique = Vec<Vertex>;
@@ -38,7 +38,7 @@ fn partition_along(graph: &Conflicts, order: &[Vertex], run: &Run) -> Outcome<Ve
     let mut cliques = Vec::new();
     for &first in order {
         if places[first as usize] != NONE {
-            tick_at(cliques.len(), run)?;
+            run.tick_every(256, cliques.len())?;
             let mut candidates = graph.around(first).to_vec();
             candidates.retain(|&other| places[other as usize] != NONE);
             candidates.sort_unstable_by_key(|&other| places[other as usize]);
@@ -92,7 +92,7 @@ fn all_maximal(graph: &Conflicts, run: &Run) -> Outcome<Option<Vec<Clique>>> {
         Lister { around: &[], links: Vec::new(), clique: Vec::new(), found: Vec::new(), room };
     let mut bits = vec![0u128; graph.len()];
     for first in graph.vertices() {
-        tick_at(4 * first as usize, run)?;
+        run.tick_every(64, first as usize)?;
         let around = graph.around(first);
         (0..).zip(around).for_each(|(bit, &other)| bits[other as usize] = 1 << bit);
         let links = |&v: &Vertex| graph.around(v).iter().fold(0, |set, &w| set | bits[w as usize]);
@@ -146,7 +146,7 @@ fn along_lines(graph: &Conflicts, run: &Run) -> Outcome<Vec<Clique>> {
     let mut shares_with = vec![NONE; graph.len()];
     let mut grower = Grower::new(graph);
     for first in graph.vertices() {
-        tick_at(16 * first as usize, run)?;
+        run.tick_every(16, first as usize)?;
         let offset = |other: Vertex| {
             let [from, to] = [first, other].map(|vertex| graph.cells[vertex as usize]);
             (

@@ -11,9 +11,9 @@ use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use super::conflicts::{Conflicts, NONE, Vertex, tick_at};
+use super::conflicts::{Conflicts, NONE, Vertex};
 use super::matching::Blocks;
-use crate::arrange::engine::random_below;
+use crate::arrange::draw::random_below;
 use crate::arrange::orbits::Orbits;
 use crate::arrange::run::{Outcome, Run};
 use crate::board::Cell;
@@ -63,7 +63,7 @@ impl ClosedSets {
         by_size.sort_by_key(|&set| builder.sets[set].len());
         let mut sets = ClosedSets { settled, sides, roots, forks };
         for (turn, set) in by_size.into_iter().enumerate() {
-            tick_at(turn, run)?;
+            run.tick_every(256, turn)?;
             for side in 0..2 {
                 if !sets.forks[set][side].taken.is_empty() {
                     sets.forks[set][side].count = sets.ways(&sets.forks[set][side].rest);

@@ -19,11 +19,6 @@ pub(super) struct Conflicts {
     pub cells: Vec<Cell>,
 }
 
-/// Ticks once in so many calls, for loops whose turns are short.
-pub(super) fn tick_at(turn: usize, run: &Run) -> Outcome<()> {
-    if turn.is_multiple_of(256) { run.tick(0) } else { Ok(()) }
-}
-
 impl Conflicts {
     /// The conflicts among the cells where a further piece may stand, and which cells those are.
     /// The other cells have no links. `None` if the given pieces break the rule by themselves.
@@ -176,7 +171,7 @@ fn both_ways(guards: &[Vec<Vertex>], run: &Run) -> Outcome<Vec<Vec<Vertex>>> {
     let mut links: Vec<Vec<Vertex>> =
         guards.iter().map(|own| Vec::with_capacity(own.len())).collect();
     for (piece, own) in guards.iter().enumerate() {
-        tick_at(piece, run)?;
+        run.tick_every(256, piece)?;
         own.iter().for_each(|&cell| links[cell as usize].push(piece as Vertex));
     }
     for (guardians, own) in links.iter_mut().zip(guards).filter(|(guardians, own)| guardians != own)

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, BinaryHeap};
 
 use super::conflicts::{Conflicts, Vertex};
 use super::effort::Dice;
-use crate::arrange::orbits::Permutation;
 use crate::arrange::packing::{Row, UNIT};
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::{Outcome, Run};
 
 /// Every edge is lengthened by between one and two times this, to prefer short and varied cycles.

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::branch::Branch;
 use super::conflicts::Vertex;
 use super::effort::{Effort, Meter};
-use super::tree::Branch;
 use super::window::Window;
 use crate::arrange::run::{Outcome, Run};
 

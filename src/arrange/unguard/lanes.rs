@@ -10,14 +10,15 @@ use std::sync::Arc;
 use multiversion::multiversion;
 use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingSub};
 
+use super::branch::Branch;
 use super::cliques::{self, Clique};
 use super::conflicts::{Conflicts, NONE, Vertex};
 use super::effort::Effort;
 use super::job::Job;
 use super::search::Search;
-use super::tree::{Branch, Searcher, Tree};
+use super::tree::{Searcher, Tree};
 use super::window::Window;
-use crate::arrange::orbits::Permutation;
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::Outcome;
 
 const NODES_PER_TICK: u64 = 1 << 14;

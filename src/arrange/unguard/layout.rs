@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::Method;
 use super::anchor::{self, Group};
 use super::closed::ClosedSets;
 use super::conflicts::{Conflicts, NONE, Vertex};
 use super::matching::{self, Blocks};
+use super::method::Method;
 use super::pool::{Factor, Pool};
 use crate::arrange::graph::GraphProblem;
 use crate::arrange::orbits::Orbits;

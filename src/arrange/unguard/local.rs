@@ -1,41 +1,12 @@
 //! Finds large independent sets quickly, with no proof: periodic patterns, then a tabu search.
 
-use super::conflicts::{Conflicts, NONE, Vertex};
+use super::conflicts::{Conflicts, Vertex};
 use super::effort::{Dice, Effort, Meter};
+use crate::arrange::bag::Bag;
 use crate::arrange::run::{Outcome, Run};
 
 /// The longest period of the patterns that are tried.
 const LONGEST_PERIOD: i64 = 13;
-
-/// A set with constant-time insertion, removal and random choice.
-struct Bag {
-    members: Vec<Vertex>,
-    places: Vec<u32>,
-}
-
-impl Bag {
-    fn new(vertices: usize) -> Bag {
-        Bag { members: Vec::new(), places: vec![NONE; vertices] }
-    }
-
-    fn contains(&self, vertex: Vertex) -> bool {
-        self.places[vertex as usize] != NONE
-    }
-
-    fn insert(&mut self, vertex: Vertex) {
-        self.places[vertex as usize] = self.members.len() as u32;
-        self.members.push(vertex);
-    }
-
-    fn remove(&mut self, vertex: Vertex) {
-        let place = self.places[vertex as usize];
-        self.members.swap_remove(place as usize);
-        if let Some(&moved) = self.members.get(place as usize) {
-            self.places[moved as usize] = place;
-        }
-        self.places[vertex as usize] = NONE;
-    }
-}
 
 pub(super) struct LocalSearch {
     pub best: Vec<Vertex>,

@@ -3,7 +3,7 @@
 //! Each has one end of every edge of a maximum matching, and every unmatched vertex. That settles
 //! some vertices. The rest fall into blocks, and a set takes one whole side of each block.
 
-use super::conflicts::{Conflicts, NONE, Vertex, tick_at};
+use super::conflicts::{Conflicts, NONE, Vertex};
 use crate::arrange::run::{Outcome, Run};
 
 pub(super) struct Blocks {
@@ -130,7 +130,7 @@ fn maximum_matching(graph: &Conflicts, left: &[Vertex], run: &Run) -> Outcome<Ve
     let mut path: Vec<(Vertex, usize)> = Vec::new();
     for phase in 1u32.. {
         for (turn, &root) in unmatched.iter().enumerate() {
-            tick_at(turn, run)?;
+            run.tick_every(256, turn)?;
             path.push((root, 0));
             while let Some((vertex, tried)) = path.last_mut() {
                 let around = graph.around(*vertex);

@@ -1,17 +1,20 @@
 //! Unguards on a fixed graph, which are its independent sets. See docs/engines-unguard.md.
 
 mod anchor;
+mod branch;
 mod climb;
 mod cliques;
 mod closed;
 mod conflicts;
 mod cycles;
 mod effort;
+mod engine;
 mod job;
 mod lanes;
 mod layout;
 mod local;
 mod matching;
+mod method;
 mod part;
 mod planner;
 mod pool;
@@ -27,188 +30,5 @@ mod tests;
 mod tree;
 mod window;
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
-
-use num_bigint::BigUint;
-use rand_chacha::ChaCha8Rng;
-
-use self::conflicts::Vertex;
-use self::layout::{Layout, Product};
-use self::window::{Counts, Window};
-use super::engine::{Arrangement, Engine, Visitor};
-use super::graph::{GraphProblem, Rule};
-use super::orbits::Orbits;
-use super::run::{Outcome, Run};
-
-/// In the order of `Method`.
-pub(crate) const ENGINES: &[&str] = &["matching", "frontier", "bitset", "priced"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Method {
-    Matching,
-    Frontier,
-    Bitset,
-    Priced,
-}
-
-/// The engine of this name, or `None` if it declines the problem. With no name, one that chooses a
-/// method for each component, and whose `name` says afterwards which did most.
-pub(crate) fn engine(problem: Arc<GraphProblem>, name: Option<&str>) -> Option<Box<dyn Engine>> {
-    debug_assert_eq!(problem.rule, Rule::Unguard);
-    let Some(name) = name else {
-        return Some(Box::new(Unguard { problem, forced: None, layout: None }));
-    };
-    let methods = [Method::Matching, Method::Frontier, Method::Bitset, Method::Priced];
-    let method = methods[ENGINES.iter().position(|&known| known == name)?];
-    let run = Run::unlimited(true);
-    let mut layout = Layout::new(&problem, Some(method), &run).ok()?;
-    let mut parts = layout.iter_mut().flat_map(|layout| &mut layout.pool.parts);
-    let accepts = parts.all(|part| part.planner.can_use(method, &run) == Ok(true));
-    accepts.then(|| Box::new(Unguard { problem, forced: Some(method), layout: Some(layout) }) as _)
-}
-
-struct Unguard {
-    problem: Arc<GraphProblem>,
-    forced: Option<Method>,
-    /// Made when first needed, under that run's limits. It is `Some(None)` if there is no solution.
-    layout: Option<Option<Layout>>,
-}
-
-impl Unguard {
-    fn layout(&mut self, run: &Run) -> Outcome<Option<&mut Layout>> {
-        if self.layout.is_none() {
-            self.layout = Some(Layout::new(&self.problem, self.forced, run)?);
-        }
-        Ok(self.layout.as_mut().and_then(Option::as_mut))
-    }
-
-    /// Answers a question about the scores in a window. `answer` is told the window for the pieces
-    /// that are not given, and is not asked if the window is out of reach.
-    fn ask<T: Default>(
-        &mut self,
-        (scores, may_share): (Window, bool),
-        orbits: &Orbits,
-        run: &Run,
-        answer: impl FnOnce(&Product, &mut Layout, Window) -> Outcome<T>,
-    ) -> Outcome<T> {
-        let _claim = run.claim(Layout::bytes(&self.problem))?;
-        let window = scores.less(self.problem.given.len());
-        let (Some(window), Some(layout)) = (window, self.layout(run)?) else {
-            return Ok(T::default());
-        };
-        if 2 * window.least.min(usize::MAX / 2) > layout.ceiling() {
-            layout.lower_ceilings(run)?;
-        }
-        if window.least > layout.ceiling() {
-            return Ok(T::default());
-        }
-        answer(&layout.product(window.least, may_share, orbits, run)?, layout, window)
-    }
-
-    /// Part of a large enough set.
-    fn example(&mut self, score: usize, run: &Run) -> Outcome<Option<Arrangement>> {
-        let problem = self.problem.clone();
-        let _claim = run.claim(Layout::bytes(&problem))?;
-        let size =
-            score.checked_sub(problem.given.len()).filter(|&size| size <= problem.guards.len());
-        let (Some(size), Some(layout)) = (size, self.layout(run)?) else { return Ok(None) };
-        layout.climb(Some(size), run, |_| ())?;
-        Ok(layout.best().get(..size).map(|set| with_given(set.to_vec(), &problem)))
-    }
-
-    /// By the number of pieces that are not given.
-    fn counts(&mut self, scores: Window, orbits: &Orbits, run: &Run) -> Outcome<Counts> {
-        self.ask((scores, true), orbits, run, |product, layout, window| {
-            product.count(window, &mut layout.pool, run)
-        })
-    }
-}
-
-fn with_given(mut set: Vec<Vertex>, problem: &GraphProblem) -> Arrangement {
-    set.extend(&problem.given);
-    set.sort_unstable();
-    set.dedup();
-    set
-}
-
-impl Engine for Unguard {
-    fn name(&self) -> &'static str {
-        let parts = self.layout.iter().flatten().flat_map(|layout| &layout.pool.parts);
-        let largest = parts.max_by_key(|part| part.planner.graph.len());
-        // A set that meets the partition's bound needs no further search.
-        let chosen = largest.map_or(Method::Matching, |part| part.used().unwrap_or(Method::Priced));
-        ENGINES[self.forced.unwrap_or(chosen) as usize]
-    }
-
-    fn best(&mut self, _will_count: bool, run: &Run) -> Outcome<Option<Arrangement>> {
-        let problem = self.problem.clone();
-        let _claim = run.claim(Layout::bytes(&problem))?;
-        let Some(layout) = self.layout(run)? else { return Ok(None) };
-        layout.climb(None, run, |layout| {
-            let best = with_given(layout.best(), &problem);
-            run.found(best.len(), &best);
-            run.proved(layout.ceiling() + problem.given.len());
-        })?;
-        Ok(Some(with_given(layout.best(), &problem)))
-    }
-
-    fn count(&mut self, score: usize, orbits: &Orbits, run: &Run) -> Outcome<BigUint> {
-        Ok(self.counts(Window::only(score), orbits, run)?.into_values().sum())
-    }
-
-    fn count_each(&mut self, most: usize, orbits: &Orbits, run: &Run) -> Outcome<Vec<BigUint>> {
-        let mut each = vec![BigUint::ZERO; most + 1];
-        for (size, count) in self.counts(Window { least: 0, most }, orbits, run)? {
-            each[size + self.problem.given.len()] = count;
-        }
-        Ok(each)
-    }
-
-    fn list(
-        &mut self,
-        score: usize,
-        orbits: &Orbits,
-        run: &Run,
-        visit: &mut Visitor,
-    ) -> Outcome<()> {
-        // Many callers want just one, which is found much faster than a listing is begun.
-        let mut first = None;
-        if orbits.is_trivial() {
-            first = self.example(score, run)?;
-            if first.as_ref().is_none_or(|first| visit(first).is_break()) {
-                return Ok(());
-            }
-        }
-        let problem = self.problem.clone();
-        self.ask((Window::only(score), false), orbits, run, |product, layout, window| {
-            product.list(window.most, &mut layout.pool, run, |mut set| {
-                if !orbits.is_trivial() {
-                    let mates = set.iter().flat_map(|&v| &orbits.members()[orbits.orbit_of(v)]);
-                    set = mates.copied().collect();
-                }
-                let arrangement = with_given(set, &problem);
-                match first.take_if(|first| *first == arrangement) {
-                    Some(_) => ControlFlow::Continue(()),
-                    None => visit(&arrangement),
-                }
-            })
-        })
-    }
-
-    fn sample(
-        &mut self,
-        score: usize,
-        placements: usize,
-        rng: &mut ChaCha8Rng,
-        run: &Run,
-    ) -> Outcome<Option<Arrangement>> {
-        let set = self.ask(
-            (Window::only(score), false),
-            &Orbits::trivial(placements),
-            run,
-            |product, layout, window| product.sample(window.most, &mut layout.pool, rng, run),
-        )?;
-        Ok(set.map(|set| with_given(set, &self.problem)))
-    }
-}
+pub(crate) use engine::engine;
+pub(crate) use method::ENGINES;

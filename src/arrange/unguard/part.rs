@@ -5,12 +5,12 @@ use std::sync::Arc;
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
-use super::Method;
 use super::anchor::{self, Group};
 use super::climb::Climb;
 use super::conflicts::{Conflicts, Vertex};
 use super::effort::{ENDLESS, Effort};
 
+use super::method::Method;
 use super::planner::{Plan, Planner, Request};
 use super::search::Sets;
 use super::window::{Counts, Window};

@@ -8,15 +8,16 @@ use std::sync::Arc;
 use super::cliques::{self, Clique};
 use super::conflicts::Conflicts;
 use super::effort::{ENDLESS, Effort};
+use super::lanes;
+use super::method::Method;
 use super::priced::Priced;
 use super::relaxation::Relaxation;
 use super::route::Route;
 use super::search::Search;
 use super::tree::Searcher;
 use super::window::Window;
-use super::{Method, lanes};
 use crate::arrange::frontier::{Goal, Record, Sweep, Swept};
-use crate::arrange::orbits::Permutation;
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::{Outcome, Run, Stop};
 
 /// A search that would take longer than this, some hours, does not replace a sweep that has run

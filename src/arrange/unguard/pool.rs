@@ -4,9 +4,9 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Method;
 use super::anchor::Group;
 use super::conflicts::{Conflicts, NONE, Vertex};
+use super::method::Method;
 use super::part::Part;
 use crate::arrange::run::{Outcome, Run};
 use crate::board::Symmetry;

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use fixedbitset::FixedBitSet;
 
+use super::branch::Branch;
 use super::cliques::Clique;
 use super::conflicts::{Conflicts, NONE, Vertex};
 use super::effort::Effort;
 use super::job::Job;
 use super::pricing::{self, Accounts, Each, FULL, Market, WIDTH};
 use super::relaxation::Relaxation;
-use super::tree::{Branch, Tree};
+use super::tree::Tree;
 use super::window::Window;
 use crate::arrange::packing::{Row, UNIT};
 use crate::arrange::run::Outcome;

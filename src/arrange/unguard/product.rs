@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 
-use super::conflicts::{Vertex, tick_at};
+use super::conflicts::Vertex;
 use super::layout::Product;
 use super::pool::{Factor, Pool};
 use super::search::Sets;
@@ -50,7 +50,7 @@ impl Product {
             let useful = Window { least: reached.saturating_sub(spare), ..window };
             let mut product = Counts::new();
             for (turn, (size, count)) in total.iter().enumerate() {
-                tick_at(16 * turn, run)?;
+                run.tick_every(16, turn)?;
                 for (weight, ways) in &counts {
                     if useful.contains(size + weight * scale) {
                         *product.entry(size + weight * scale).or_default() += count * ways;
@@ -122,7 +122,7 @@ impl Product {
             wheels.push(Wheel { source, rest, seen: vec![first], at: 0, room, is_whole: true });
         }
         for turn in 0.. {
-            tick_at(16 * turn, run)?;
+            run.tick_every(16, turn)?;
             let set = wheels.iter().flat_map(|wheel| &wheel.seen[wheel.at]).copied().collect();
             if visit(set).is_break() || !turn_odometer(&mut wheels)? {
                 break;

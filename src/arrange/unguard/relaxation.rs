@@ -5,8 +5,8 @@ use super::cliques::{self, Clique};
 use super::conflicts::Conflicts;
 use super::cycles;
 use super::effort::Dice;
-use crate::arrange::orbits::Permutation;
 use crate::arrange::packing::{self, Row, UNIT, Weights};
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::{Outcome, Run};
 
 /// Each round adds the cycles that the last one's shares overfill.

@@ -6,12 +6,13 @@ use std::sync::atomic::AtomicUsize;
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 
+use super::branch::Branch;
 use super::conflicts::Vertex;
 use super::effort::{Dice, ENDLESS, Effort, Meter};
 use super::job::{self, Job};
-use super::tree::{Branch, Branches, Searcher, Tree};
+use super::tree::{Branches, Searcher, Tree};
 use super::window::{Counts, Window};
-use crate::arrange::engine::random_below;
+use crate::arrange::draw::random_below;
 use crate::arrange::run::{Outcome, Run, Shard};
 
 /// The fewest and the most branches that an estimate follows at each depth.

@@ -1,12 +1,21 @@
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
 use super::conflicts::Conflicts;
 use super::priced::Priced;
 use super::relaxation::Relaxation;
 use super::search::Search;
 use super::tree::Searcher;
+use super::window::Window;
 use super::*;
 use crate::arrange::agreement::{self, Lines};
-use crate::arrange::plain::Judge;
-use crate::arrange::run::{Shard, Stop};
+use crate::arrange::engine::Engine;
+use crate::arrange::graph::{GraphProblem, Rule};
+use crate::arrange::judge::Judge;
+use crate::arrange::orbits::Orbits;
+use crate::arrange::run::{Run, Shard, Stop};
 use crate::board::{Board, Topology};
 
 fn agrees_with_plain(name: Option<&str>, seeds: std::ops::Range<u64>) {

@@ -1,24 +1,13 @@
 //! How a search branches, with the graph's symmetries used to skip branches that are alike.
 
+use super::branch::Branch;
 use super::cliques::Clique;
 use super::conflicts::{Conflicts, Vertex};
 use super::effort::Effort;
 use super::job::Job;
 use super::window::Window;
-use crate::arrange::orbits::Permutation;
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::Outcome;
-
-/// The independent sets that have the vertices taken, and otherwise only open ones.
-#[derive(Clone)]
-pub(super) struct Branch<Open> {
-    pub open: Open,
-    pub taken: Vec<Vertex>,
-    pub weight: usize,
-    /// The number of branches, itself included, that are its images and are not searched.
-    pub copies: u32,
-    /// The symmetries, as a mask, that map the branch's wanted sets onto themselves.
-    pub group: u32,
-}
 
 /// A way to hold open vertices, to bound their weight and to choose among them.
 pub(super) trait Tree: Send + Sync {

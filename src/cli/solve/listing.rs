@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
+use super::note;
 use super::progress::Watcher;
 use super::reports::{OutputArgs, Printer};
-use super::{go_on_if, note};
+use crate::arrange::go_on_if;
 use crate::cli::console::{Console, Outcome, Status};
 use crate::error::Error;
 use crate::formats::diagram::{Diagram, side_by_side};

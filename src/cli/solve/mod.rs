@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 
 use super::console::{Console, Outcome, Status};
+use crate::arrange::go_on_if;
 use crate::error::Result;
 use crate::formats::json_line;
 use crate::lang::Library;
@@ -195,10 +196,6 @@ impl SolveArgs {
         drop(watcher);
         printer.finish()
     }
-}
-
-fn go_on_if(is_well: bool) -> ControlFlow<()> {
-    if is_well { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }
 
 /// Tells the user something that is not part of the output.

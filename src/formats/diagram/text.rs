@@ -158,7 +158,7 @@ impl Pen<'_> {
             TextStyle::Plain => format!("{face:^pitch$}"),
             TextStyle::Colour if hole => format!("\x1b[0m{face:^pitch$}"),
             TextStyle::Colour => {
-                let paper = if (cell.file() + cell.rank()).is_multiple_of(2) { 180 } else { 230 };
+                let paper = if cell.is_dark() { 180 } else { 230 };
                 let ink = match contents.sign {
                     Some(Sign::Fault | Sign::Capture) => 124,
                     Some(Sign::Safe) => 22,

@@ -19,7 +19,7 @@ use walk::{Job, Node, Walk};
 
 use super::parts::Part;
 use super::polynomial::{product, subsets};
-use crate::arrange::engine::Visitor;
+use crate::arrange::placement::{Visitor, go_on_if};
 use crate::arrange::run::{Outcome, Run, Shard};
 use crate::board::with_words;
 
@@ -97,7 +97,7 @@ impl<const W: usize> Search for Tables<'_, W> {
                         found = Some(sites(cover));
                         first_success.fetch_min(index, Relaxed);
                     }
-                    if is_wanted() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                    go_on_if(is_wanted())
                 })?;
             }
             Ok(found)

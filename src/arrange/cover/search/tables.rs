@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::weighing::Scales;
 use crate::arrange::cover::parts::Part;
-use crate::arrange::orbits::Permutation;
+use crate::arrange::placement::Permutation;
 use crate::arrange::run::{Claim, Outcome, Run};
 use crate::board::Bits;
 

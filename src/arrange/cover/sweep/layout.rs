@@ -8,10 +8,12 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::arrange::cover::reduce::tick_seldom;
 use crate::arrange::cover::set_cover::SetCover;
 use crate::arrange::frontier::Slots;
 use crate::arrange::run::{Outcome, Run};
+
+/// The widest state.
+pub(in crate::arrange::cover) const MOST_BITS: usize = 1024;
 
 /// A target that changes its bit, if the step's site is left out.
 #[derive(Clone, Copy)]
@@ -139,7 +141,7 @@ impl Layout {
         let mut steps = Vec::with_capacity(order.len());
         for (index, &site) in order.iter().enumerate() {
             steps.push(planner.step(index, site));
-            tick_seldom(index, run)?;
+            run.tick_every(64, index)?;
         }
         let slots = Slots::new(&planner.spans);
         for Step { covered, moves, blocker, blocked, .. } in &mut steps {
@@ -179,7 +181,7 @@ fn futures(cover: &SetCover, order: &[u32], run: &Run) -> Outcome<Vec<Vec<u32>>>
             }
             future.push(extended[tail].1);
         }
-        tick_seldom(index, run)?;
+        run.tick_every(64, index)?;
     }
     Ok(futures)
 }

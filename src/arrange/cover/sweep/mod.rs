@@ -4,7 +4,7 @@ mod layout;
 mod order;
 mod outlook;
 
-pub(super) use layout::Layout;
+pub(super) use layout::{Layout, MOST_BITS};
 use layout::{Move, Step};
 pub(super) use order::best_layout;
 use outlook::Outlook;
@@ -14,8 +14,6 @@ use crate::arrange::frontier::{Goal, Node, Overseer, Programme, Record, Sweep, S
 use crate::arrange::run::{Outcome, Run, Stop};
 use crate::board::{Bits, with_words};
 
-/// The widest state.
-pub(super) const MOST_BITS: usize = 1024;
 /// States of up to so many bits are too few to be worth a bound or a choice of method.
 const FEW_BITS: usize = 8;
 

@@ -2,10 +2,8 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::MOST_BITS;
-use super::layout::Layout;
+use super::layout::{Layout, MOST_BITS};
 use crate::arrange::cover::parts::Part;
-use crate::arrange::cover::reduce::tick_seldom;
 use crate::arrange::cover::set_cover::SetCover;
 use crate::arrange::frontier::candidate_orders;
 use crate::arrange::run::{Outcome, Run};
@@ -50,7 +48,7 @@ fn links(cover: &SetCover, run: &Run) -> Outcome<Vec<Vec<u32>>> {
             sharing
                 .filter(|&&other| std::mem::replace(&mut linked_to[other as usize], site) != site),
         );
-        tick_seldom(site, run)?;
+        run.tick_every(64, site)?;
     }
     Ok(links)
 }

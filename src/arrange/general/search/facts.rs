@@ -6,12 +6,12 @@
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashSet;
 
-use crate::arrange::engine::Placement;
 use crate::arrange::general::ways::{Way, Ways, holding};
-use crate::arrange::plain::Judge;
+use crate::arrange::judge::Judge;
+use crate::arrange::placement::Placement;
 use crate::arrange::problem::Problem;
 use crate::arrange::run::{Outcome, Run};
-use crate::eval::{Aim, Contents, VACANT};
+use crate::eval::{Contents, VACANT};
 
 /// The table of triples has the square of this many sets.
 const MAX_SITES_FOR_TRIPLES: usize = 256;
@@ -45,9 +45,7 @@ impl<'a> Facts<'a> {
         let mut by_length: Vec<&Way> = ways.all.iter().collect();
         by_length.sort_by_key(|way| way.demands.len());
         for (done, way) in by_length.into_iter().enumerate() {
-            if done % 1024 == 0 {
-                run.tick(0)?;
-            }
+            run.tick_every(1024, done)?;
             facts.reach[way.piece as usize].insert(way.target);
             facts.add_sure(way);
             if is_unguard {
@@ -59,12 +57,7 @@ impl<'a> Facts<'a> {
 
     fn add_unlisted(&mut self, squad: usize, is_unguard: bool, run: &Run) -> Outcome<()> {
         let (problem, mover) = (self.problem, &self.problem.squads[squad].mover);
-        // With no routes to go by, `blocking` answers from the form alone, which holds in any army.
-        let mut lone_routes =
-            mover.board.indices().map(|at| mover.routes(at, Aim::Guard, &[mover.tenant()]));
-        let is_plain = lone_routes.any(|routes| routes.is_none() || run.tick(0).is_err())
-            && run.tick(0).is_ok()
-            && mover.blocking_is_harmless_to_unguards();
+        let is_plain = mover.blocking_by_form().harmless_to_unguards;
         let clashes = is_unguard && is_plain && !problem.two_sided;
         self.settles_occupied &= clashes || !is_unguard;
         for site in 0..problem.cells.len() {

@@ -28,9 +28,9 @@ use tally::{Referee, Tally};
 use walk::{Tree, Walker};
 
 use super::ways::Ways;
-use crate::arrange::engine::{Arrangement, Placement, Visitor};
+use crate::arrange::judge::Judge;
 use crate::arrange::orbits::Orbits;
-use crate::arrange::plain::Judge;
+use crate::arrange::placement::{Arrangement, Placement, Visitor, go_on_if};
 use crate::arrange::problem::Problem;
 use crate::arrange::run::{Outcome, Run, Shard};
 use crate::board::{Symmetry, with_words};
@@ -229,8 +229,4 @@ impl<const W: usize> Search for Searcher<W> {
         }
         outcome
     }
-}
-
-fn go_on_if(condition: bool) -> ControlFlow<()> {
-    if condition { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
 }

@@ -6,7 +6,7 @@ use super::node::Node;
 use super::starts::{Company, Start};
 use super::tables::Tables;
 use super::walk::{Listener, Tree, Walker};
-use crate::arrange::engine::Placement;
+use crate::arrange::placement::Placement;
 use crate::arrange::run::{Outcome, Run};
 
 /// Once this many nodes are spent, each further site is taken to add room for one.

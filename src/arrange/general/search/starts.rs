@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 
 use super::tables::Tables;
-use crate::arrange::engine::Placement;
-use crate::arrange::orbits::Permutation;
+use crate::arrange::placement::{Permutation, Placement};
 use crate::arrange::problem::Problem;
 use crate::board::{Bits, Side};
 

@@ -5,10 +5,9 @@ use std::ops::{ControlFlow, Range};
 use super::node::Node;
 use super::starts::Start;
 use super::walk::Listener;
-use crate::arrange::engine::{Arrangement, Placement, Visitor};
 use crate::arrange::general::ways::{Ways, holding};
-use crate::arrange::orbits::Permutation;
-use crate::arrange::plain::Judge;
+use crate::arrange::judge::Judge;
+use crate::arrange::placement::{Arrangement, Permutation, Placement, Visitor};
 use crate::arrange::problem::Problem;
 use crate::eval::{Contents, VACANT};
 

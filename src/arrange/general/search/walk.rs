@@ -10,8 +10,8 @@ use super::needs::{Appraiser, Verdict};
 use super::node::{Branch, Node};
 use super::starts::{Company, Start};
 use super::tables::Tables;
-use crate::arrange::engine::Placement;
 use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::Placement;
 use crate::arrange::run::{Outcome, Run};
 use crate::board::Bits;
 

@@ -19,9 +19,9 @@ use rules::Rules;
 use steps::{Choice, Step};
 
 use super::ways::Ways;
-use crate::arrange::engine::Arrangement;
 use crate::arrange::frontier::{Sweep, Swept, UNIT};
 use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::Arrangement;
 use crate::arrange::problem::Problem;
 use crate::arrange::run::{Outcome, Run};
 use crate::board::with_words;

@@ -3,8 +3,8 @@
 use super::bundles::{Bundle, promises};
 use super::diagram::{BROKEN, Diagram, Forest};
 use super::steps::{Choice, Step, numbers};
-use crate::arrange::engine::Placement;
 use crate::arrange::general::ways::{Way, holding};
+use crate::arrange::placement::Placement;
 use crate::arrange::problem::Problem;
 use crate::board::Side;
 use crate::eval::Contents;

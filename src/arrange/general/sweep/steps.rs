@@ -1,10 +1,10 @@
 //! The decisions of a sweep: one for each orbit of sites.
 
 use super::bundles::Bundle;
-use crate::arrange::engine::Placement;
 use crate::arrange::frontier::candidate_orders;
 use crate::arrange::general::ways::{Ways, holding};
 use crate::arrange::orbits::Orbits;
+use crate::arrange::placement::Placement;
 use crate::arrange::problem::{Guardians, Problem};
 use crate::arrange::run::{Outcome, Run};
 use crate::eval::{Contents, VACANT};

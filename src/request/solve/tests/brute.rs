@@ -4,21 +4,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use crate::arrange::Class;
-use crate::board::{Board, Cell, Side, Symmetry};
+use crate::board::{Board, Cell, Motion, Side, Symmetry};
 use crate::eval::{Mover, Position};
 
 /// Cells, each with the number of the mover on it.
 pub(super) type Placed = BTreeSet<(Cell, usize)>;
 
-/// A symmetry, then a shift, and whether the two movers change places.
-type Motion = (Symmetry, u32, u32, bool);
+/// A motion, and whether the two movers change places.
+type Change = (Motion, bool);
 
 pub(super) struct Brute {
     pub board: Board,
     pub movers: Vec<Arc<Mover>>,
     pub given: Placed,
     pub forbidden: BTreeSet<Cell>,
-    /// The movers are a white one and a black one that play alike.
+    /// The movers are White's and Black's of one piece.
     pub two_sided: bool,
 }
 
@@ -48,32 +48,31 @@ impl Brute {
         guardians
     }
 
-    pub(super) fn motions(&self, with_shifts: bool) -> Vec<Motion> {
-        let (width, height) = (self.board.width(), self.board.height());
-        let shifts = (0..width * height).map(|shift| (shift % width, shift / width));
-        let mut motions = Vec::new();
-        for (x, y) in shifts.take(if with_shifts { usize::MAX } else { 1 }) {
-            for symmetry in Symmetry::ALL {
-                if self.movers.iter().all(|mover| mover.allows(symmetry, x, y).unwrap()) {
-                    motions.push((symmetry, x, y, false));
-                    motions.extend(self.two_sided.then_some((symmetry, x, y, true)));
-                }
-            }
-        }
-        motions.retain(|&motion| {
-            self.image(&self.given, motion) == self.given
-                && self.forbidden.iter().all(|&at| self.forbidden.contains(&self.moved(at, motion)))
-        });
-        motions
+    pub(super) fn motions(&self, with_shifts: bool) -> Vec<Change> {
+        let keeps = |&change: &Change| {
+            let (motion, swaps) = change;
+            let heir = |number: usize| &self.movers[number ^ usize::from(swaps)];
+            let mut movers = self.movers.iter().enumerate();
+            (self.two_sided || !swaps)
+                && movers.all(|(number, mover)| mover.maps_onto(heir(number), motion).unwrap())
+                && self.image(&self.given, change) == self.given
+                && self
+                    .forbidden
+                    .iter()
+                    .all(|&at| self.forbidden.contains(&motion.of_cell(at, &self.board)))
+        };
+        let motions =
+            Motion::all(&self.board).filter(|motion| with_shifts || motion.shift == (0, 0));
+        motions.flat_map(|motion| [(motion, false), (motion, true)]).filter(keeps).collect()
     }
 
-    pub(super) fn least_form(&self, placed: &Placed, motions: &[Motion]) -> Placed {
+    pub(super) fn least_form(&self, placed: &Placed, motions: &[Change]) -> Placed {
         motions.iter().map(|&motion| self.image(placed, motion)).min().unwrap()
     }
 
-    pub(super) fn class(&self, placed: &Placed, motions: &[Motion]) -> Class {
+    pub(super) fn class(&self, placed: &Placed, motions: &[Change]) -> Class {
         let kept = motions.iter().filter(|&&motion| self.image(placed, motion) == *placed);
-        let kept: BTreeSet<Symmetry> = kept.map(|&(symmetry, ..)| symmetry).collect();
+        let kept: BTreeSet<Symmetry> = kept.map(|(motion, _)| motion.symmetry).collect();
         let turns = [Symmetry::Identity, Symmetry::QuarterTurn, Symmetry::HalfTurn];
         let turns = turns.iter().chain([&Symmetry::ThreeQuarterTurn]);
         let turns = turns.filter(|turn| kept.contains(turn)).count();
@@ -93,12 +92,10 @@ impl Brute {
         self.movers.iter().position(is_it).unwrap()
     }
 
-    fn image(&self, placed: &Placed, motion: Motion) -> Placed {
-        placed.iter().map(|&(at, n)| (self.moved(at, motion), n ^ usize::from(motion.3))).collect()
-    }
-
-    fn moved(&self, cell: Cell, (symmetry, x, y, _): Motion) -> Cell {
-        let (cell, board) = (symmetry.of_cell(cell, &self.board), &self.board);
-        Cell::new((cell.file() + x) % board.width(), (cell.rank() + y) % board.height())
+    fn image(&self, placed: &Placed, (motion, swaps): Change) -> Placed {
+        placed
+            .iter()
+            .map(|&(at, n)| (motion.of_cell(at, &self.board), n ^ usize::from(swaps)))
+            .collect()
     }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::brute::{Brute, Placed};
 use crate::board::{Board, Cell, Side, Topology};
-use crate::eval::{Mover, random};
+use crate::eval::Mover;
+use crate::eval::random::{self, pick};
 use crate::lang::Library;
 use crate::request::solve::{Objective, ProblemKind, SolveRequest};
 use crate::text::listed;
@@ -22,6 +22,15 @@ const SYMMETRIC: [&str; 6] = [
     "ride(0,1)",
     "ride(1,1) + leap(0,2)",
     "ride(0,1) over again(leap(0,1))",
+];
+
+/// With only some of the symmetries, or with some only where the sides are swapped or shifted.
+const LOPSIDED: [&str; 5] = [
+    "step(1,1) + step(-1,1)",
+    "step(0,1)",
+    "step(1,0) + step(0,1)",
+    "from(dark, leap(0,1))",
+    "step(1,2) + step(2,-1) + step(-1,-2) + step(-2,1)",
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -38,10 +47,6 @@ pub(super) struct Case {
     pub valid: Vec<(usize, Placed)>,
     /// The score that is asked about, if any arrangement has it.
     pub score: Option<usize>,
-}
-
-fn pick<T: Copy>(rng: &mut ChaCha8Rng, choices: &[T]) -> T {
-    *choices.choose(rng).unwrap()
 }
 
 fn board(rng: &mut ChaCha8Rng, most_cells: usize) -> Board {
@@ -61,9 +66,10 @@ impl Case {
         let rng = &mut ChaCha8Rng::seed_from_u64(seed);
         let (library, two_sided) = (Library::standard(), cast == Cast::TwoSides);
         let board = board(rng, if cast == Cast::OnePiece { 10 } else { 6 });
-        let mut piece = || match two_sided || rng.random_bool(0.6) {
-            true => library.piece(pick(rng, &SYMMETRIC)).ok(),
-            false => library.piece(&random::expression(rng, 2)).ok(),
+        let mut piece = || match rng.random_range(0..10) {
+            0..5 => library.piece(pick(rng, &SYMMETRIC)).ok(),
+            5..7 => library.piece(pick(rng, &LOPSIDED)).ok(),
+            _ => library.piece(&random::expression(rng, 2)).ok(),
         };
         let (first, second) = (piece()?, piece()?);
         let pieces = match cast {

@@ -1,0 +1,15 @@
+//! One constraint of a packing.
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Row {
+    /// Distinct items.
+    pub members: Vec<u32>,
+    /// At least 1.
+    pub capacity: u32,
+}
+
+impl Row {
+    pub(crate) fn at_most_one(members: Vec<u32>) -> Row {
+        Row { members, capacity: 1 }
+    }
+}

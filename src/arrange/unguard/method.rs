@@ -1,0 +1,12 @@
+//! The ways to solve one component.
+
+/// In the order of `Method`.
+pub(crate) const ENGINES: &[&str] = &["matching", "frontier", "bitset", "priced"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    Matching,
+    Frontier,
+    Bitset,
+    Priced,
+}

@@ -1,0 +1,60 @@
+//! Whether a piece keeps to one colour of cell.
+
+use rustc_hash::FxHashSet;
+use serde::Serialize;
+
+use super::content::Content;
+use super::mover::Mover;
+
+/// Whether a piece's moves and captures change the colour of its cell.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Colouring {
+    Bound,
+    Alternating,
+    Mixed,
+}
+
+impl Mover {
+    /// Over every route that fits the board, whatever it needs of other pieces. `None` if none does.
+    pub(crate) fn colouring(&self) -> Option<Colouring> {
+        let tenants = Mover::telling_tenants(&[self]);
+        let pieces = tenants.iter().map(|tenant| Content::Piece(tenant.side, &tenant.kind));
+        let contents: Vec<Content> = pieces.chain([Content::Vacant]).collect();
+        let mut changes = [false; 2];
+        for origin in self.board.indices() {
+            let start = (0, self.place(origin));
+            let (mut seen, mut pending) = (FxHashSet::default(), vec![start]);
+            while let Some((node, place)) = pending.pop() {
+                let (node, (cell, index)) = (&self.automaton.nodes[node], self.locate(place));
+                let possible: &[Content] = match index {
+                    None => &[Content::Void],
+                    Some(index) if index == origin => &[Content::Vacant],
+                    Some(_) => &contents,
+                };
+                let ends = possible.iter().any(|&content| self.may_end(node, cell, content));
+                if let Some(cell) =
+                    cell.filter(|_| ends && index.is_some_and(|index| index != origin))
+                {
+                    changes[usize::from(cell.is_dark() != self.board.cell(origin).is_dark())] =
+                        true;
+                }
+                let open = node
+                    .legs
+                    .iter()
+                    .filter(|leg| possible.iter().any(|&c| self.may_follow(leg, cell, c)));
+                pending.extend(
+                    open.map(|leg| (leg.to as usize, self.follow(place, leg)))
+                        .filter(|&next| seen.insert(next)),
+                );
+            }
+            if changes == [true; 2] {
+                return Some(Colouring::Mixed);
+            }
+        }
+        changes
+            .iter()
+            .position(|&found| found)
+            .map(|change| [Colouring::Bound, Colouring::Alternating][change])
+    }
+}
