@@ -10,7 +10,7 @@ use super::problem::{Goal, Problem};
 use super::run::{Claim, Run};
 use super::{cover, general, unguard};
 use crate::error::{Error, Result};
-use crate::text::{did_you_mean, excerpt};
+use crate::text::{excerpt, nearest_or_all};
 
 /// Alone, or before a dash and an engine's name, it asks for the general search.
 const GENERAL: &str = "general";
@@ -118,7 +118,6 @@ pub(crate) fn checked_engine_name(text: &str) -> Result<String> {
     if names.contains(&name) {
         return Ok(name);
     }
-    let help = did_you_mean(&name, names.iter().map(String::as_str))
-        .unwrap_or_else(|| format!("there are {}", names.join(", ")));
+    let help = nearest_or_all(&name, names.iter().map(String::as_str));
     Err(Error::new(format!("there is no engine `{}`; {help}", excerpt(text))))
 }

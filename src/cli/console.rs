@@ -7,7 +7,11 @@ use crate::error::Error;
 use crate::formats::diagram::{Diagram, TextStyle};
 use crate::formats::json_line;
 use crate::request::Report;
-use crate::text::AtomicFile;
+use crate::request::solve::Stop;
+use crate::text::{AtomicFile, write_file};
+
+/// The most of an interrupted run's output that is shown instead of being saved.
+const MOST_BYTES_SHOWN: u64 = 1 << 20;
 
 /// The exit status of a command that ran.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +54,8 @@ pub(super) struct Console {
     /// In columns.
     pub width: usize,
     sink: Sink,
+    /// Whether Ctrl-C has cut the output short.
+    is_interrupted: bool,
 }
 
 impl Console {
@@ -69,7 +75,7 @@ impl Console {
             Some(path) => Sink::File(AtomicFile::create(path)?),
             None => Sink::Stdout(BufWriter::new(io::stdout())),
         };
-        Ok(Console { json, style, width, sink })
+        Ok(Console { json, style, width, sink, is_interrupted: false })
     }
 
     /// As JSON or as text, whichever was asked for.
@@ -90,10 +96,31 @@ impl Console {
         }
     }
 
+    /// The status of a search that ended so.
+    pub(super) fn heed(&mut self, stop: Option<Stop>) -> Status {
+        self.is_interrupted |= stop == Some(Stop::Cancelled);
+        stop.map_or(Status::Done, |_| Status::Stopped)
+    }
+
+    /// Writes a file beside the output, unless that has been cut short.
+    pub(super) fn save(&self, path: &Path, text: &str) -> Outcome<()> {
+        if self.is_interrupted {
+            note_not_written(path);
+            return Ok(());
+        }
+        Ok(write_file(path, text)?)
+    }
+
     pub(super) fn finish(self) -> Outcome<()> {
         match self.sink {
             Sink::Stdout(mut stdout) => stdout.flush()?,
-            Sink::File(file) => file.finish()?,
+            Sink::File(file) => match file.replaces().filter(|_| self.is_interrupted) {
+                Some(path) => {
+                    note_not_written(path);
+                    io::stdout().write_all(&file.abandon(MOST_BYTES_SHOWN)?)?;
+                }
+                None => file.finish()?,
+            },
         }
         Ok(())
     }
@@ -114,4 +141,13 @@ impl Write for Console {
     fn flush(&mut self) -> io::Result<()> {
         self.writer().flush()
     }
+}
+
+/// Tells the user something that is not part of the output.
+pub(super) fn note(text: &str) {
+    _ = writeln!(io::stderr(), "note: {text}");
+}
+
+fn note_not_written(path: &Path) {
+    note(&format!("the run was interrupted, so {} is not written", path.display()));
 }

@@ -1,6 +1,7 @@
 //! The command line: a thin layer over the requests and their reports.
 
 mod console;
+mod input;
 mod options;
 mod pieces;
 mod position;

@@ -1,11 +1,12 @@
 //! `safe` and `guards`.
 
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io::Write;
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
 use super::console::{Console, Outcome, Status};
+use super::input::{is_typed, lines_of};
 use super::options::BoardArgs;
 use crate::board::{Cell, Side};
 use crate::error::{Error, Result};
@@ -13,7 +14,7 @@ use crate::formats::ReadPosition;
 use crate::formats::diagram::Diagram;
 use crate::lang::Library;
 use crate::request::{GuardsReport, PositionSpec, Report, SafeReport};
-use crate::text::{Lines, write_file};
+use crate::text::write_file;
 
 #[derive(Subcommand)]
 pub(super) enum Command {
@@ -146,8 +147,8 @@ impl PositionArgs {
         }
         let mut reader = spec.reader(library)?;
         for board in &self.boards {
-            let is_typed = board == "-" && io::IsTerminal::is_terminal(&io::stdin());
-            for text in reader.split(lines_of(board)?, self.batch) {
+            let is_typed = is_typed(board);
+            for text in reader.split(lines_of(board, "board", is_extension)?, self.batch) {
                 visit(reader.read(&text?)?, is_typed)?;
             }
         }
@@ -155,16 +156,7 @@ impl PositionArgs {
     }
 }
 
-fn lines_of(board: &str) -> Result<Lines<'_>> {
-    let path = Path::new(board);
-    // No legend makes a board of "boards.txt", so say that the file is missing.
-    let extension = path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
-    let is_file_name = ["txt", "fen", "epd", "csv", "board"]
-        .iter()
-        .any(|known| known.eq_ignore_ascii_case(extension));
-    match board {
-        "-" => Lines::new("stdin", io::stdin().lock()),
-        _ if is_file_name || path.exists() && !path.is_dir() => Lines::open(path),
-        _ => Lines::new("board", board.as_bytes()),
-    }
+/// A dot may also be a vacant cell, but no legend makes a board of these.
+fn is_extension(text: &str) -> bool {
+    ["txt", "fen", "epd", "csv", "board"].iter().any(|known| known.eq_ignore_ascii_case(text))
 }

@@ -11,7 +11,7 @@ use serde::de::{Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Vis
 use super::datum::Datum;
 use crate::error::Error;
 use crate::lang::{Diagnostic, Source, Span};
-use crate::text::{did_you_mean, excerpt, plain_character};
+use crate::text::{excerpt, nearest_or_all, plain_character};
 
 /// The deepest nesting of brackets.
 const MAX_NESTING: usize = 32;
@@ -259,9 +259,7 @@ fn in_words(code: &ron::Error) -> (String, Option<String>) {
 
 /// A message and its help, for a word that is not among those known.
 pub(super) fn unknown(noun: &str, word: &str, known: &[&str]) -> (String, Option<String>) {
-    let near = |word: &str| did_you_mean(word, known.iter().copied());
-    let all = || (!known.is_empty()).then(|| format!("there are {}", known.join(", ")));
-    let help = near(word).or_else(|| near(&word.to_lowercase())).or_else(all);
+    let help = (!known.is_empty()).then(|| nearest_or_all(word, known.iter().copied()));
     (format!("unknown {noun} `{}`", excerpt(word)), help)
 }
 

@@ -18,6 +18,3 @@ pub(crate) use plan::Experiment;
 #[cfg(feature = "python")]
 pub(crate) use query::{Answer, Query};
 pub(crate) use run::{Run, usual_store};
-
-/// The stack of a thread that answers queries: as much as a main thread has.
-pub(crate) const STACK_BYTES: usize = 8 << 20;

@@ -14,6 +14,7 @@ use super::query::Query;
 use super::sweep::{Point, Spent, Sweep, Written};
 use crate::error::{Error, Result};
 use crate::lang::Library;
+use crate::request::solve::read_seconds;
 use crate::text::{excerpt, read_file};
 
 /// The format of experiment files that this program reads.
@@ -153,9 +154,7 @@ fn piece_file(place: &Place, folder: Option<&Path>) -> Result<std::path::PathBuf
 }
 
 fn seconds(place: &Place) -> Result<Duration> {
-    let seconds = place.datum()?.to_string().parse().ok();
-    let limit = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    limit.ok_or_else(|| place.fault("expected a number of seconds", None))
+    read_seconds(&place.datum()?.to_string()).map_err(|error| place.fault(error.to_string(), None))
 }
 
 /// A study with no name has its number.

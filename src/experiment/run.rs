@@ -1,6 +1,5 @@
 //! Answers an experiment's queries in parallel, and saves each answer as it comes.
 
-use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc;
@@ -13,9 +12,7 @@ use super::plan::{Experiment, Job};
 use super::store::Store;
 use crate::error::{Error, Result};
 use crate::formats::json_line;
-use crate::request::solve::{Control, Stop};
-
-const MAX_THREADS: usize = 1024;
+use crate::request::solve::{Control, STACK_BYTES, Stop};
 
 pub(crate) struct Run {
     pub experiment: Experiment,
@@ -78,19 +75,8 @@ impl Run {
     }
 
     /// Answers every pending job, and calls `finished` after each. Fails only if it cannot save.
-    pub(crate) fn work(
-        &mut self,
-        control: &Control,
-        threads: Option<usize>,
-        finished: &dyn Fn(),
-    ) -> Result<()> {
-        let threads =
-            threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, NonZero::get));
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::new(format!(
-                "the number of threads must be from 1 to {MAX_THREADS}"
-            )));
-        }
+    pub(crate) fn work(&mut self, control: &Control, finished: &dyn Fn()) -> Result<()> {
+        let threads = control.threads()?;
         let mut jobs = self.pending();
         let workers = threads.min(jobs.len());
         self.share_out(&jobs, control, (workers, threads), finished)?;
@@ -138,7 +124,7 @@ impl Run {
                     }
                 };
                 let started =
-                    thread::Builder::new().stack_size(super::STACK_BYTES).spawn_scoped(scope, work);
+                    thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
                 if let Err(cause) = started {
                     control.cancel();
                     drop(receiver);

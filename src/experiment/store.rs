@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 use crate::formats::json_line;
@@ -34,14 +33,10 @@ struct Entry<'a> {
     check: &'a str,
 }
 
-/// In hexadecimal.
+/// Each part comes after its length, so that no two lists run together alike.
 pub(super) fn digest(parts: &[&str]) -> String {
-    let mut hash = Sha256::new();
-    for part in parts {
-        hash.update((part.len() as u64).to_le_bytes());
-        hash.update(part);
-    }
-    hash.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    let framed = |part: &&str| [&(part.len() as u64).to_le_bytes(), part.as_bytes()].concat();
+    crate::text::digest(Vec::from_iter(parts.iter().flat_map(framed)))
 }
 
 fn header() -> String {

@@ -17,7 +17,7 @@ use super::syntax::{
 };
 use crate::board::{Board, Cell, Side};
 use crate::error::Error;
-use crate::text::excerpt;
+use crate::text::{FIGURES, excerpt};
 
 /// The largest number in a definition.
 pub(super) const MAX_NUMBER: i64 = 1_000_000;
@@ -279,7 +279,7 @@ impl Reader<'_> {
     fn symbol(&mut self, node: &Node) -> Parsed<(char, u16)> {
         let degrees = children(node, Rule::number).next().map_or(0, |number| self.number(&number));
         match (initial(node), degrees) {
-            (figure @ ('K' | 'Q' | 'R' | 'B' | 'N' | 'P'), 0 | 90 | 180 | 270) => {
+            (figure, 0 | 90 | 180 | 270) if FIGURES.contains(&figure) => {
                 Ok((figure, degrees as u16))
             }
             _ => Err(Diagnostic::new(&self.tight_span(node), "there is no such symbol")

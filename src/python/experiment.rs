@@ -5,8 +5,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pyo3::prelude::*;
 
+use super::error::Error;
+use super::library::Library;
+use super::limits::{Limits, control, duration};
 use super::waiting::wait_for;
-use super::{Error, Library, Limits, control, duration};
 use crate::experiment::{self, Experiment, Findings, Format, usual_store};
 use crate::request::solve::Control;
 
@@ -54,8 +56,8 @@ impl Run {
     }
 
     fn work(&self, limits: Limits, poll: &Bound<PyAny>) -> PyResult<()> {
-        let (run, threads) = (self.0.clone(), limits.2);
-        wait_for(move |control| held(&run).work(control, threads, &|| ()), control(limits)?, poll)
+        let run = self.0.clone();
+        wait_for(move |control| held(&run).work(control, &|| ()), control(limits)?, poll)
     }
 
     /// The rows as JSON lines, the tables and summary as text, the differences, and how many

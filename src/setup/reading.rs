@@ -2,13 +2,10 @@
 
 use crate::error::{Error, Result};
 use crate::lang::{Legend, Member, Setup};
-use crate::text::{Lines, excerpt, plain_text};
+use crate::text::{Lines, excerpt, letter_of_figurine, plain_text};
 
 /// The most letters in something that is meant for a rank.
 const LONGEST: usize = 1000;
-/// White's and then Black's, in the order of `FIGURES`.
-const FIGURINES: &str = "♔♕♖♗♘♙♚♛♜♝♞♟";
-const FIGURES: [char; 6] = ['K', 'Q', 'R', 'B', 'N', 'P'];
 const SEPARATORS: [char; 8] = [' ', '\t', ',', ';', '-', '|', '"', '\''];
 
 /// What a text of ranks holds.
@@ -81,8 +78,9 @@ impl<'a> RankReader<'a> {
 
     fn letter(&self, character: char) -> Result<char> {
         let member = |test: &dyn Fn(&Member) -> bool| self.setup.army.iter().find(|m| test(m));
-        if let Some(index) = FIGURINES.chars().position(|figurine| figurine == character) {
-            let figure = FIGURES[index % FIGURES.len()];
+        if let Some(figure) =
+            letter_of_figurine(character).map(|letter| letter.to_ascii_uppercase())
+        {
             let drawn_so = member(&|member| member.piece.symbol() == Some((figure, 0)));
             return Ok(drawn_so.map_or(figure, |member| member.letter));
         }

@@ -9,18 +9,8 @@ use crate::error::{Error, Result};
 /// The most bytes in a file that is read whole, and in one line of a file that is streamed.
 const MAX_BYTES: usize = 16 << 20;
 
-/// The text of a file, with `\n` after every line.
 pub(crate) fn read_file(path: &Path) -> Result<String> {
-    let mut text = String::new();
-    for line in Lines::open(path)? {
-        text.push_str(&line?);
-        text.push('\n');
-        if text.len() > MAX_BYTES {
-            let limit = MAX_BYTES >> 20;
-            return Err(Error::new(format!("{}: over the limit of {limit} MB", path.display())));
-        }
-    }
-    Ok(text)
+    Lines::open(path)?.whole()
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -60,6 +50,22 @@ impl<'a> Lines<'a> {
 
     pub(crate) fn name(&self) -> &str {
         &self.name
+    }
+
+    /// All the text, with `\n` after every line.
+    pub(crate) fn whole(mut self) -> Result<String> {
+        let mut text = String::new();
+        while let Some(line) = self.line()? {
+            text.extend([&line, "\n"]);
+            if text.len() > MAX_BYTES {
+                return Err(Error::new(format!(
+                    "{}: over the limit of {} MB",
+                    self.name,
+                    MAX_BYTES >> 20
+                )));
+            }
+        }
+        Ok(text)
     }
 
     /// The next code unit: a byte, or two in UTF-16.

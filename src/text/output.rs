@@ -1,19 +1,20 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::TempPath;
+use atomic_write_file::AtomicWriteFile;
 
 use crate::error::{Error, Result};
 
-/// Output that replaces the file at a path only when it is finished.
+/// Output that replaces the file at a path only when it is finished. On Linux it has no name
+/// until then, so not even `kill -9` leaves a part of it behind.
 pub(crate) struct AtomicFile {
     writer: BufWriter<File>,
     path: PathBuf,
     /// `None` for a device or a pipe, which is written in place.
-    draft: Option<TempPath>,
+    draft: Option<AtomicWriteFile>,
 }
 
 impl AtomicFile {
@@ -22,35 +23,39 @@ impl AtomicFile {
     }
 
     fn open(path: &Path) -> io::Result<AtomicFile> {
-        // A link must go on pointing at the new text.
-        let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        let earlier = fs::metadata(&path).ok();
-        if let Some(earlier) = &earlier {
-            // Renaming would replace even a file that we may not write.
-            let file = File::options().write(true).open(&path)?;
-            if !earlier.is_file() {
-                return Ok(AtomicFile { writer: BufWriter::new(file), path, draft: None });
+        // Renaming would replace even a file that we may not write.
+        let earlier = path.exists().then(|| File::options().write(true).open(path)).transpose()?;
+        let (file, draft) = match earlier {
+            Some(device) if !device.metadata()?.is_file() => (device, None),
+            _ => {
+                // A link must go on pointing at the new text.
+                let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+                let draft = AtomicWriteFile::options().read(true).open(target)?;
+                (draft.as_file().try_clone()?, Some(draft))
             }
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-        let (file, draft) = tempfile::Builder::new()
-            .prefix(".leaprider-")
-            .make_in(folder.unwrap_or(Path::new(".")), |draft| File::create_new(draft))?
-            .into_parts();
-        if let Some(earlier) = earlier {
-            file.set_permissions(earlier.permissions())?;
-        }
-        Ok(AtomicFile { writer: BufWriter::new(file), path, draft: Some(draft) })
+        };
+        Ok(AtomicFile { writer: BufWriter::new(file), path: path.to_owned(), draft })
+    }
+
+    /// The path of the file that `finish` would replace.
+    pub(crate) fn replaces(&self) -> Option<&Path> {
+        self.draft.as_ref().map(|_| self.path.as_path())
     }
 
     pub(crate) fn finish(mut self) -> Result<()> {
-        let finish = || {
-            self.writer.flush()?;
-            let Some(draft) = self.draft else { return Ok(()) };
-            self.writer.get_ref().sync_all()?;
-            draft.persist(&self.path).map_err(|failure| failure.error)
-        };
-        finish().map_err(|error| unwritable(&self.path, &error))
+        let finished =
+            self.writer.flush().and_then(|()| self.draft.map_or(Ok(()), |draft| draft.commit()));
+        finished.map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// Replaces nothing, and gives back what was written, unless that is over so many bytes.
+    pub(crate) fn abandon(mut self, most: u64) -> io::Result<Vec<u8>> {
+        let mut written = Vec::new();
+        if self.writer.stream_position()? <= most {
+            self.writer.rewind()?;
+            self.writer.get_mut().read_to_end(&mut written)?;
+        }
+        Ok(written)
     }
 
     fn named(&self, error: &io::Error) -> io::Error {

@@ -17,6 +17,14 @@ pub(crate) fn did_you_mean<'a>(
     near.min().map(|(_, candidate)| format!("did you mean `{candidate}`?"))
 }
 
+/// Help for a word that is not among a few that are known: the nearest, or else all of them.
+pub(crate) fn nearest_or_all<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known = Vec::from_iter(known);
+    let near = |word: &str| did_you_mean(word, known.iter().copied());
+    let all = || format!("there are {}", known.join(", "));
+    near(word).or_else(|| near(&word.to_lowercase())).unwrap_or_else(all)
+}
+
 /// "1 cell", "2 cells".
 pub(crate) fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
@@ -50,4 +58,9 @@ pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
         matches!(character, ',' | ';') && depth == 0 && !quoted
     };
     text.split(is_separator).map(str::trim).filter(|part| !part.is_empty())
+}
+
+/// Without the characters that would end the line or steer a terminal.
+pub(crate) fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -14,12 +14,10 @@ use super::refusal::Refusal;
 use crate::error::Error;
 use crate::formats::json_line;
 use crate::lang::Library;
-use crate::request::solve::Control;
+use crate::request::solve::{Control, STACK_BYTES};
 
 /// How long a poll waits for the outcome before it reports progress instead.
 const POLL_TIME: Duration = Duration::from_millis(250);
-/// As much as a main thread has, so that whatever the command line accepts is accepted here.
-const STACK_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 pub(super) struct Jobs {

@@ -71,17 +71,9 @@ impl Question {
     }
 
     fn request(&self) -> Result<SolveRequest> {
-        let board = self.board.board()?;
-        check_size(&board)?;
-        let holes: Vec<String> = board.holes().map(String::from).collect();
-        Ok(SolveRequest {
-            problem: self.problem,
-            piece: Some(self.piece.clone()),
-            board: Some(board.to_string()),
-            topology: board.topology(),
-            holes: board.has_holes().then(|| holes.join(" ")),
-            ..SolveRequest::default()
-        })
+        check_size(&self.board.board()?)?;
+        let (problem, piece) = (self.problem, Some(self.piece.clone()));
+        Ok(SolveRequest { problem, piece, ..SolveRequest::default() }.on(self.board.clone()))
     }
 }
 

@@ -6,9 +6,8 @@ use clap::Args;
 
 use crate::arrange::engine_names;
 use crate::cli::options::BoardArgs;
-use crate::error::{Error, Result};
-use crate::request::solve::{Control, SolveRequest, read_memory, read_shard};
-use crate::text::excerpt;
+use crate::error::Result;
+use crate::request::solve::{Control, SolveRequest, read_memory, read_seconds, read_shard};
 
 #[derive(Args)]
 pub(super) struct ProblemArgs {
@@ -94,21 +93,10 @@ impl LimitArgs {
     }
 
     pub(super) fn control(&self) -> Control {
-        let control = self.time_limit.into_iter().fold(Control::new(), Control::with_time_limit);
-        let control = self.memory_limit.into_iter().fold(control, Control::with_memory_limit);
-        self.threads.into_iter().fold(control, Control::with_threads)
+        Control::limited(self.time_limit, self.memory_limit, self.threads)
     }
 }
 
 fn engine_help() -> String {
     format!("Use this engine, for a second opinion: {}", engine_names().join(", "))
-}
-
-fn read_seconds(text: &str) -> Result<Duration> {
-    match text.trim().trim_end_matches('s').parse::<f64>() {
-        Ok(seconds) if seconds >= 0.0 => {
-            Ok(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-        }
-        _ => Err(Error::new(format!("`{}` is not a number of seconds", excerpt(text)))),
-    }
 }

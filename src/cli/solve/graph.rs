@@ -4,8 +4,7 @@ use std::io::Write;
 
 use clap::Args;
 
-use super::note;
-use crate::cli::console::{Console, Outcome, Status};
+use crate::cli::console::{Console, Outcome, Status, note};
 use crate::cli::options::BoardArgs;
 use crate::error::Error;
 use crate::lang::Library;

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 
-use super::note;
 use super::progress::Watcher;
 use super::reports::{OutputArgs, Printer};
 use crate::arrange::go_on_if;
-use crate::cli::console::{Console, Outcome, Status};
+use crate::cli::console::{Console, Outcome, Status, note};
+use crate::cli::input::new_seed;
 use crate::error::Error;
 use crate::formats::diagram::{Diagram, side_by_side};
 use crate::formats::json_line;
@@ -18,7 +18,7 @@ use crate::lang::Library;
 use crate::request::solve::{
     Arrangement, Class, Layout, Selection, SolveReport, SolveRequest, gallery,
 };
-use crate::text::{counted, write_file};
+use crate::text::counted;
 
 /// The most cells, over all its diagrams, that a gallery holds.
 const MAX_GALLERY_CELLS: usize = 2_000_000;
@@ -79,13 +79,13 @@ impl ListArgs {
             })?;
             written?;
             watcher.aside(|| pages.end_board(&report, selection))?;
-            if report.stopped().is_some() {
-                status = Status::Stopped;
+            status = pages.console.heed(report.stopped());
+            if status == Status::Stopped {
                 break;
             }
         }
         if let (Some(path), Some(kept)) = (&output.svg, &pages.kept) {
-            write_file(path, &gallery(kept).svg())?;
+            pages.console.save(path, &gallery(kept).svg())?;
         }
         Ok(status)
     }
@@ -105,12 +105,6 @@ impl ListArgs {
         watcher.aside(|| printer.print(&report))?;
         printer.finish()
     }
-}
-
-/// Small enough to survive any reader of JSON.
-fn new_seed() -> u64 {
-    use std::hash::{BuildHasher, RandomState};
-    RandomState::new().hash_one(()) >> 32
 }
 
 /// Writes a listing, with as many diagrams side by side as fit.

@@ -6,19 +6,20 @@ mod listing;
 mod progress;
 mod reports;
 
-use std::io::{self, Write};
-use std::ops::ControlFlow;
+use std::io::Write;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::console::{Console, Outcome, Status};
+use super::console::{Console, Outcome, note};
+use super::input::stdin_lines;
 use crate::arrange::go_on_if;
 use crate::error::Result;
 use crate::formats::json_line;
 use crate::lang::Library;
 use crate::request::solve::{Boards, Layout, Objective, ProblemKind, SolveRequest, merge};
-use crate::text::{Lines, read_file};
+use crate::text::Lines;
 use flags::{LimitArgs, ProblemArgs};
 use listing::ListArgs;
 use progress::Watcher;
@@ -178,9 +179,8 @@ impl SolveArgs {
             watcher.aside(|| writeln!(console, "{}", json_line(&report)))?;
             if report.stopped().is_some() {
                 note("the shard was stopped, so it cannot be merged");
-                return Ok(Status::Stopped);
             }
-            return Ok(Status::Done);
+            return Ok(console.heed(report.stopped()));
         }
         if self.list.is_asked() {
             return self.list.run(&request, library, &self.output, &watcher, console);
@@ -198,16 +198,8 @@ impl SolveArgs {
     }
 }
 
-/// Tells the user something that is not part of the output.
-fn note(text: &str) {
-    _ = writeln!(io::stderr(), "note: {text}");
-}
-
 /// The name and the text of a file of shards.
 fn read_shards(path: &Path) -> Result<(String, String)> {
-    if path != Path::new("-") {
-        return Ok((path.display().to_string(), read_file(path)?));
-    }
-    let lines = Lines::new("stdin", io::stdin().lock())?.collect::<Result<Vec<_>>>()?;
-    Ok(("stdin".to_owned(), lines.join("\n")))
+    let lines = if path == Path::new("-") { stdin_lines() } else { Lines::open(path) }?;
+    Ok((lines.name().to_owned(), lines.whole()?))
 }

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::note;
 use crate::board::Board;
-use crate::cli::console::{Console, Outcome, Status};
+use crate::cli::console::{Console, Outcome, Status, note};
 use crate::error::{Error, Result};
 use crate::formats::diagram::{Diagram, Gallery, Group, side_by_side};
 use crate::formats::table::TableFormat;
 use crate::request::solve::{Boards, Figure, Layout, SolveReport};
-use crate::text::{AtomicFile, write_file};
+use crate::text::AtomicFile;
 
 /// An example on a board with a longer side is drawn only if it is asked for.
 const LONGEST_SIDE_DRAWN: u32 = 40;
@@ -109,11 +108,9 @@ impl<'a> Printer<'a> {
             self.console.draw(&example.diagram())?;
         }
         self.console.flush()?;
-        if let Some(words) = report.stop_in_words() {
-            self.status = Status::Stopped;
-            if !is_prose {
-                note(&format!("{}: {words}", report.board()));
-            }
+        self.status = self.status.max(self.console.heed(report.stopped()));
+        if let Some(words) = report.stop_in_words().filter(|_| !is_prose) {
+            note(&format!("{}: {words}", report.board()));
         }
         if self.args.svg.is_some() || self.args.diagram && !is_prose {
             self.title = report.caption();
@@ -134,10 +131,10 @@ impl<'a> Printer<'a> {
         match (&args.svg, &examples[..]) {
             (None, _) => {}
             (Some(path), []) => note(&format!("there is nothing to draw in {}", path.display())),
-            (Some(path), [only]) if !boards.is_range() => write_file(path, &only.svg())?,
+            (Some(path), [only]) if !boards.is_range() => console.save(path, &only.svg())?,
             (Some(path), _) => {
                 let groups = vec![Group { title: String::new(), diagrams: examples }];
-                write_file(path, &Gallery { title, groups }.svg())?;
+                console.save(path, &Gallery { title, groups }.svg())?;
             }
         }
         Ok(self.status)

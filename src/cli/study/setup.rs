@@ -1,18 +1,18 @@
 //! `setup` and its subcommands.
 
-use std::hash::{BuildHasher, RandomState};
-use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 
-use crate::cli::console::{Console, Outcome, Status};
+use crate::cli::console::{Console, Outcome, Status, note};
+use crate::cli::input::{is_typed, lines_of, new_seed};
 use crate::error::{Error, Result};
 use crate::lang::Library;
 use crate::request::Report;
 use crate::request::setup::{RankReport, SetupSpec, USUAL_RULES, numbered};
 use crate::setup::{Referee, Typed, listing, sample};
-use crate::text::{Lines, excerpt, write_file};
+use crate::text::{excerpt, write_file};
 
 #[derive(Subcommand)]
 pub(in crate::cli) enum Command {
@@ -122,7 +122,7 @@ impl Command {
             Command::Random { seed, count, output } => {
                 let referee = output.rules.spec().referee(library)?;
                 let seed = seed.unwrap_or_else(|| {
-                    let seed = RandomState::new().hash_one(()) >> 32;
+                    let seed = new_seed();
                     _ = writeln!(io::stderr(), "seed {seed}");
                     seed
                 });
@@ -189,17 +189,13 @@ impl CheckArgs {
         };
         let (mut status, mut picture) = (Status::Done, None);
         for source in &sources {
-            let is_typed = source == "-" && io::stdin().is_terminal();
+            let is_typed = is_typed(source);
             let mut is_empty = true;
-            for typed in reader.read(lines_of(source)?) {
+            for typed in reader.read(lines_of(source, "rank", is_extension)?) {
                 let report = match typed? {
                     Typed::Rank(letters) => RankReport::new(&referee, &letters),
                     Typed::Title(title) => {
-                        _ = writeln!(
-                            io::stderr(),
-                            "note: `{}` is taken for a title",
-                            excerpt(&title)
-                        );
+                        note(&format!("`{}` is taken for a title", excerpt(&title)));
                         continue;
                     }
                 };
@@ -232,15 +228,7 @@ impl CheckArgs {
     }
 }
 
-fn lines_of(source: &str) -> Result<Lines<'_>> {
-    let path = Path::new(source);
-    // No rank has a dot in a word, so say that the file is missing.
-    let has_extension = path.extension().is_some_and(|extension| {
-        extension.len() <= 4 && extension.as_encoded_bytes().iter().all(u8::is_ascii_alphabetic)
-    });
-    match source {
-        "-" => Lines::new("stdin", io::stdin().lock()),
-        _ if has_extension || path.exists() && !path.is_dir() => Lines::open(path),
-        _ => Lines::new("rank", source.as_bytes()),
-    }
+/// No rank has a dot in a word.
+fn is_extension(text: &str) -> bool {
+    text.len() <= 4 && text.bytes().all(|byte| byte.is_ascii_alphabetic())
 }

@@ -4,9 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Diagram, DrawnPiece, Mark, printable};
 use crate::board::{Cell, Side};
-
-/// The FEN letters of the orthodox figures, in Unicode's order.
-const FIGURES: &str = "KQRBNP";
+use crate::text::FIGURES;
 
 /// An orthodox figure, perhaps turned.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -83,5 +81,6 @@ fn capital(letter: char) -> Option<String> {
 }
 
 fn symbol((letter, degrees): (char, u16)) -> Option<Symbol> {
-    Some(Symbol { figure: FIGURES.find(letter.to_ascii_uppercase())?, degrees: degrees % 360 })
+    let figure = FIGURES.iter().position(|figure| figure.eq_ignore_ascii_case(&letter))?;
+    Some(Symbol { figure, degrees: degrees % 360 })
 }

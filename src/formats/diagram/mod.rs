@@ -11,6 +11,7 @@ mod tests;
 mod text;
 
 use crate::board::{Board, Cell, Side, Topology};
+use crate::text::one_line;
 
 pub(crate) use svg::{Gallery, Group, Parts};
 pub(crate) use text::{TextStyle, side_by_side};
@@ -79,8 +80,7 @@ fn joined_edges(board: &Board) -> Option<&'static str> {
 
 /// Users' text without the characters that would steer a terminal or break an XML parser.
 fn printable(text: &str) -> String {
-    let unprintable = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
-    text.replace(unprintable, " ").trim().to_owned()
+    one_line(text).replace(['\u{fffe}', '\u{ffff}'], " ").trim().to_owned()
 }
 
 /// Joins the items into lines of at most `width` characters, never splitting one.

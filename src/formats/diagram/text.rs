@@ -7,12 +7,11 @@ use super::cast::{Cast, Kind, Symbol};
 use super::marks::{COUNT_MEANING, Contents, Grid, Sign};
 use super::{Diagram, joined_edges, printable, wrap};
 use crate::board::{Cell, Side};
+use crate::text::FIGURINES;
 
 /// The columns between diagrams that stand side by side.
 const GUTTER: usize = 4;
 const HOLE: &str = "#";
-const WHITE_FIGURES: [char; 6] = ['♔', '♕', '♖', '♗', '♘', '♙'];
-const BLACK_FIGURES: [char; 6] = ['♚', '♛', '♜', '♝', '♞', '♟'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TextStyle {
@@ -186,11 +185,8 @@ impl Pen<'_> {
     fn piece(&self, kind: &Kind, side: Side) -> String {
         // Few terminal fonts have Unicode's turned figures, so those pieces keep their letters.
         match (self.style, kind.symbol, side) {
-            (TextStyle::Colour, Some(Symbol { figure, degrees: 0 }), Side::White) => {
-                WHITE_FIGURES[figure].into()
-            }
-            (TextStyle::Colour, Some(Symbol { figure, degrees: 0 }), Side::Black) => {
-                BLACK_FIGURES[figure].into()
+            (TextStyle::Colour, Some(Symbol { figure, degrees: 0 }), _) => {
+                FIGURINES[side as usize][figure].into()
             }
             (_, _, Side::White) => kind.label.clone(),
             (_, _, Side::Black) => kind.label.to_lowercase(),

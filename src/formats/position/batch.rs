@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use super::list::opens_popeye_list;
-use super::rows::{Row, has_fen_fields, quoted, split_at_slashes, without_quoted_cells};
+use super::rows::{
+    Row, has_fen_fields, opens_popeye_list, quoted, split_at_slashes, without_quoted_cells,
+};
 use crate::board::MAX_CELLS;
 use crate::error::{Error, Result};
 use crate::text::{Lines, excerpt, plain_text};

@@ -9,7 +9,7 @@ use crate::board::{Board, Cell, Side};
 use crate::error::{Error, Result};
 use crate::eval::{Mover, Position};
 use crate::lang::{Legend, Piece};
-use crate::text::{counted, listed};
+use crate::text::{counted, letter_of_figurine, listed};
 
 const VACANT_MARKS: [char; 4] = ['.', '_', '-', '·'];
 const HOLE_MARK: char = '*';
@@ -20,16 +20,14 @@ pub(super) fn meaning<'l>(
     legend: &'l Legend,
     fen: &'l Legend,
 ) -> Result<Option<(&'l Piece, Side)>> {
-    let figurine =
-        "♔♕♖♗♘♙♚♛♜♝♞♟".chars().zip("KQRBNPkqrbnp".chars()).find(|&(figurine, _)| figurine == mark);
-    let (letter, legend) = match figurine {
-        Some((_, 'P' | 'p')) if legend.ignores_case => {
+    let (letter, legend) = match letter_of_figurine(mark) {
+        Some('P' | 'p') if legend.ignores_case => {
             let name = &legend.name;
             return Err(Error::new(format!(
                 "{mark} may mean the P of FEN or that of the {name} legend: write a letter"
             )));
         }
-        Some((_, letter)) => (letter, fen),
+        Some(letter) => (letter, fen),
         None => (mark, legend),
     };
     let side =

@@ -32,17 +32,6 @@ fn lettered_cells(word: &str) -> Option<(char, Vec<Cell>)> {
     (!cells.is_empty()).then_some((letter, cells))
 }
 
-pub(super) fn opens_popeye_list(line: &str) -> bool {
-    let mut words = line.split_whitespace().skip_while(|word| word.eq_ignore_ascii_case("pieces"));
-    match words.next() {
-        Some(side) => {
-            side.parse::<Side>().is_ok()
-                && words.next().is_none_or(|word| word.ends_with(|c: char| c.is_ascii_digit()))
-        }
-        None => true,
-    }
-}
-
 impl PositionReader<'_> {
     /// Gives the name of the legend, if the list has letters.
     pub(super) fn place_list(

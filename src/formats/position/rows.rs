@@ -1,5 +1,7 @@
 //! Finds the rows in one line of a board, and the cells in one row.
 
+use crate::board::Side;
+
 /// One row as written, and where it stands.
 #[derive(Clone, Debug)]
 pub(super) struct Row {
@@ -99,5 +101,16 @@ pub(super) fn without_quoted_cells(text: &str) -> String {
         text.replace('"', " ")
     } else {
         text.to_owned()
+    }
+}
+
+pub(super) fn opens_popeye_list(line: &str) -> bool {
+    let mut words = line.split_whitespace().skip_while(|word| word.eq_ignore_ascii_case("pieces"));
+    match words.next() {
+        Some(side) => {
+            side.parse::<Side>().is_ok()
+                && words.next().is_none_or(|word| word.ends_with(|c: char| c.is_ascii_digit()))
+        }
+        None => true,
     }
 }

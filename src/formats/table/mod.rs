@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use super::json_line;
 use crate::error::Error;
-use crate::text::excerpt;
+use crate::text::{excerpt, one_line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TableFormat {
@@ -167,11 +167,6 @@ impl Table {
             _ => text.into_owned(),
         }
     }
-}
-
-/// Without the characters that would end the line or steer a terminal.
-pub(crate) fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
 }
 
 /// A spreadsheet would run a field that begins like a formula.

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::lang::diagnostic::{Diagnostic, report};
 use crate::lang::scope::Scope;
 use crate::lang::syntax::{Name, SetupItem};
-use crate::text::{counted, did_you_mean, excerpt, plain_text};
+use crate::text::{counted, did_you_mean, excerpt, nearest_or_all, plain_text};
 
 /// The most pieces on a starting rank.
 const MAX_FILES: usize = 32;
@@ -33,9 +33,8 @@ impl<'a> SetupReader<'a> {
         let name = plain_text(name).trim().to_lowercase();
         let Scope { standard, user } = self.scope;
         let Some(item) = user.setups.get(&name).or_else(|| standard.setups.get(&name)) else {
-            let names = || user.setups.keys().chain(standard.setups.keys()).map(String::as_str);
-            let help = did_you_mean(&name, names())
-                .unwrap_or_else(|| format!("there are {}", Vec::from_iter(names()).join(", ")));
+            let names = user.setups.keys().chain(standard.setups.keys()).map(String::as_str);
+            let help = nearest_or_all(&name, names);
             return Err(Error::new(format!("unknown setup `{}`: {help}", excerpt(&name))));
         };
         self.setup(item).ok_or_else(|| report(self.rules.faults))

@@ -9,8 +9,7 @@ use super::subject::{Measure, Subject};
 use crate::arrange::{Class, Guardians, Problem, Specimen};
 use crate::board::{Board, Cell, Side, Topology};
 use crate::formats::diagram::{Diagram, DrawnPiece, Gallery, Group, Mark, TextStyle};
-use crate::formats::table::one_line;
-use crate::text::counted;
+use crate::text::{counted, one_line};
 
 /// An arrangement of pieces that the evaluator has checked. It displays as a diagram, and
 /// serialises as `--list --json` does.

@@ -26,16 +26,16 @@ enum Range {
     Oblongs(RangeInclusive<u32>, RangeInclusive<u32>),
 }
 
-impl Boards {
-    pub(super) fn of(request: &SolveRequest) -> Result<Boards> {
-        let holes = read_cells(request.holes.as_deref().unwrap_or_default());
+impl SolveRequest {
+    pub(crate) fn boards(&self) -> Result<Boards> {
+        let holes = read_cells(self.holes.as_deref().unwrap_or_default());
         let mut spec = BoardSpec {
-            size: request.board.clone(),
-            topology: request.topology,
+            size: self.board.clone(),
+            topology: self.topology,
             holes: holes.map_err(|error| error.at("holes"))?,
-            outline: request.outline.clone(),
+            outline: self.outline.clone(),
         };
-        let range = request.board.as_deref().map(read_range).transpose()?.flatten();
+        let range = self.board.as_deref().map(read_range).transpose()?.flatten();
         if let Some(range) = &range {
             if spec.outline.is_some() {
                 return Err(Error::new("an outline is one board, so it cannot have a range"));
@@ -46,7 +46,9 @@ impl Boards {
         }
         Ok(Boards { first: spec.board()?, range })
     }
+}
 
+impl Boards {
     pub(crate) fn only(board: &Board) -> Boards {
         Boards { first: board.clone(), range: None }
     }
@@ -89,7 +91,7 @@ impl Boards {
 
 /// `text` with each way of typing the two dots of a range made `..`, and without spaces round them.
 pub(super) fn plain_range(text: &str) -> String {
-    let text = plain_text(&text.replace('…', "..")).replace("..=", "..").replace("...", "..");
+    let text = plain_text(text).replace("..=", "..").replace("...", "..");
     text.split("..").map(str::trim).collect::<Vec<_>>().join("..")
 }
 

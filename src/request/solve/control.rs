@@ -16,7 +16,8 @@ use crate::arrange::{Classifier, Phase, Problem, Run, Stop, best_so_far};
 use crate::error::{Error, Result};
 
 const MAX_THREADS: usize = 1024;
-const STACK_BYTES: usize = 16 << 20;
+/// The stack of every thread that answers requests: more than a main thread has.
+pub(crate) const STACK_BYTES: usize = 16 << 20;
 /// The address space that a thread takes: its stack, and an arena of the C library's allocator.
 const THREAD_BYTES: usize = STACK_BYTES + (64 << 20);
 /// How long work may go on past a limit, in a step that does not look at the limits.
@@ -101,6 +102,29 @@ impl Control {
         self.cancelled.store(true, Relaxed);
     }
 
+    /// `None` leaves a limit as `new` has it.
+    pub(crate) fn limited(
+        time_limit: Option<Duration>,
+        memory_limit: Option<usize>,
+        threads: Option<usize>,
+    ) -> Control {
+        Control { time_limit, memory_limit, threads, ..Control::default() }
+    }
+
+    pub(crate) fn threads(&self) -> Result<usize> {
+        let threads = self.threads.unwrap_or_else(|| {
+            // Under `ulimit -v`, half is for the tables and a quarter for the threads.
+            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
+            cores.min(address_space() / 4 / THREAD_BYTES).clamp(1, MAX_THREADS)
+        });
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::new(format!(
+                "the number of threads must be from 1 to {MAX_THREADS}"
+            )));
+        }
+        Ok(threads)
+    }
+
     /// The same control, with this much of its time already spent.
     pub(crate) fn less(&self, spent: Duration) -> Control {
         let time_limit = self.time_limit.map(|limit| limit.saturating_sub(spent));
@@ -109,7 +133,7 @@ impl Control {
 
     /// The same control, with its memory divided among so many searches that run at once.
     pub(crate) fn shared_by(&self, searches: usize) -> Control {
-        let whole = self.memory_limit.unwrap_or_else(default_limit);
+        let whole = self.memory_limit.unwrap_or_else(default_limit).min(address_space() / 2);
         self.clone().with_memory_limit(whole / searches.max(1))
     }
 
@@ -142,17 +166,7 @@ impl Control {
 
     pub(super) fn allowance(&self) -> Result<Allowance<'_>> {
         let deadline = self.time_limit.and_then(|limit| Instant::now().checked_add(limit));
-        // Under `ulimit -v`, half is for the tables and a quarter for the threads.
-        let space = address_space().unwrap_or(usize::MAX);
-        let threads = self.threads.unwrap_or_else(|| {
-            let cores = std::thread::available_parallelism().map_or(1, NonZero::get);
-            cores.min(space / 4 / THREAD_BYTES).clamp(1, MAX_THREADS)
-        });
-        if !(1..=MAX_THREADS).contains(&threads) {
-            return Err(Error::new(format!(
-                "the number of threads must be from 1 to {MAX_THREADS}"
-            )));
-        }
+        let (space, threads) = (address_space(), self.threads()?);
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let room = space.saturating_sub(threads * THREAD_BYTES).max(space / 4) / 2;
         Ok(Allowance {

@@ -12,10 +12,9 @@ use crate::arrange::{Placement, Problem, Stop, guard_graph};
 use crate::board::{Board, Cell};
 use crate::error::{Error, Result};
 use crate::eval::Blocking;
-use crate::formats::table::one_line;
 use crate::lang::Library;
 use crate::request::BoardSpec;
-use crate::text::excerpt;
+use crate::text::{excerpt, one_line};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GraphFormat {

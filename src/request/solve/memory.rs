@@ -1,4 +1,4 @@
-//! Amounts of memory: as users write them, and what this process may use.
+//! How much memory this process may use.
 
 use std::fs;
 use std::path::Path;
@@ -6,32 +6,8 @@ use std::sync::OnceLock;
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
-use crate::error::{Error, Result};
-use crate::text::excerpt;
-
 /// What is assumed where the system does not say.
 const USUAL_MEMORY: u64 = 4 << 30;
-
-/// Reads `4G`, `512 MB` or `1.5GiB` as bytes. Each unit is 1024 of the last.
-pub(crate) fn read_memory(text: &str) -> Result<usize> {
-    let lower = text.trim().to_lowercase();
-    let number = lower.trim_end_matches(char::is_alphabetic);
-    let power = match &lower[number.len()..] {
-        "b" => Some(0),
-        "k" | "kb" | "kib" => Some(1),
-        "m" | "mb" | "mib" => Some(2),
-        "g" | "gb" | "gib" => Some(3),
-        "t" | "tb" | "tib" => Some(4),
-        _ => None,
-    };
-    match (number.trim().parse::<f64>(), power) {
-        (Ok(number), Some(power)) if number > 0.0 => Ok((number * 1024f64.powi(power)) as usize),
-        _ => Err(Error::new(format!(
-            "`{}` is not an amount of memory: write a number and a unit, as in 4G or 512M",
-            excerpt(text)
-        ))),
-    }
-}
 
 /// Three quarters of the machine's memory or of its control group's, whichever is less. The rest
 /// is for what the engines do not count.
@@ -51,9 +27,10 @@ pub(super) fn default_limit() -> usize {
 }
 
 /// The limit of `ulimit -v` or `ulimit -d`, whichever is less.
-pub(super) fn address_space() -> Option<usize> {
+pub(super) fn address_space() -> usize {
     static LIMIT: OnceLock<Option<usize>> = OnceLock::new();
-    *LIMIT.get_or_init(|| process_limit(&fs::read_to_string("/proc/self/limits").ok()?))
+    let read = || process_limit(&fs::read_to_string("/proc/self/limits").ok()?);
+    LIMIT.get_or_init(read).unwrap_or(usize::MAX)
 }
 
 fn process_limit(limits: &str) -> Option<usize> {
@@ -85,17 +62,6 @@ fn group_limit(root: &Path, groups: &str) -> Option<u64> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn reads_amounts_with_a_unit() {
-        let amounts = [("4G", 4 << 30), (" 512 mb", 512 << 20), ("1.5KiB", 1536), ("7B", 7)];
-        for (text, bytes) in amounts {
-            assert_eq!(read_memory(text).unwrap(), bytes);
-        }
-        for text in ["4", "G", "0M", "-1G", "4X", "nan", "4,5G", ""] {
-            assert!(read_memory(text).is_err(), "{text}");
-        }
-    }
 
     #[test]
     fn takes_the_least_limit_of_the_groups_above() {

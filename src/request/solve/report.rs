@@ -1,23 +1,19 @@
 //! The answer to an arrangement problem on one board.
 
 use std::collections::BTreeMap;
-use std::fmt;
+
 use std::sync::Arc;
 
 use num_bigint::BigUint;
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
-use super::arrangement::{Arrangement, Placing, Troop, heading};
-use super::rows::Layout;
+use super::arrangement::{Arrangement, Placing};
+
 use super::subject::{Measure, Subject};
 use crate::arrange::{Class, Formula, Stop};
-use crate::board::{Board, Cell, Topology};
+use crate::board::Board;
 use crate::error::Result;
 use crate::formats::Count;
-use crate::formats::diagram::Diagram;
-use crate::formats::table::one_line;
-use crate::request::Report;
-use crate::text::counted;
 
 /// P, T, G, the classes and an example, or as much of them as was found within the limits.
 ///
@@ -25,14 +21,14 @@ use crate::text::counted;
 #[derive(Clone, Debug, PartialEq)]
 pub struct SolveReport {
     pub(super) subject: Arc<Subject>,
-    stop: Option<Stop>,
+    pub(super) stop: Option<Stop>,
     /// As it is shown, like the bounds.
     pub(super) score: Option<usize>,
-    bounds: [usize; 2],
+    pub(super) bounds: [usize; 2],
     pub(super) tally: Tally,
     /// By the number of pieces, if every size was asked for and T was found for them.
     pub(super) sizes: Option<Vec<(usize, Tally)>>,
-    example: Option<Arrangement>,
+    pub(super) example: Option<Arrangement>,
     /// What the example was drawn at random from.
     pub(super) seed: Option<u64>,
     pub(super) timing: Option<Timing>,
@@ -166,191 +162,5 @@ impl SolveReport {
     /// In a mixed army, the number of the piece whose count is open.
     pub(crate) fn open_count(&self) -> Option<usize> {
         self.pieces()?.checked_sub(self.subject.open_kind()?.1)
-    }
-
-    /// Two lines: the pieces and the board, and then the problem in words.
-    pub(crate) fn heading(&self) -> String {
-        heading(&self.subject)
-    }
-
-    /// One line that is true of every board in a range.
-    pub(crate) fn caption(&self) -> String {
-        self.subject.caption()
-    }
-
-    /// As `8 pieces`, if the score is known.
-    pub(crate) fn best_in_words(&self) -> Option<String> {
-        self.score.map(|score| self.score_in_words(score))
-    }
-
-    /// A sentence on what stopped the search and what is known, if it was stopped.
-    pub(crate) fn stop_in_words(&self) -> Option<String> {
-        let cause = match self.stop? {
-            Stop::Time => "The time limit stopped the search",
-            Stop::Memory => "The memory limit stopped the search",
-            Stop::Cancelled => "The search was interrupted",
-        };
-        let [low, high] = self.bounds;
-        let number = match self.subject.measure {
-            Measure::Pieces => "P",
-            Measure::Safe => "the number of safe cells",
-            Measure::Unguarded => "the number of unguarded cells",
-        };
-        let known = match (self.score, &self.example) {
-            (Some(_), _) => String::new(),
-            (None, Some(_)) => format!(": {number} is from {low} to {high}"),
-            (None, None) if low == high => " before any arrangement was found".to_owned(),
-            (None, None) => {
-                format!(
-                    " before any arrangement was found; if there is one, {number} is from {low} to {high}"
-                )
-            }
-        };
-        Some(format!("{cause}{known}."))
-    }
-
-    fn figures(&self) -> Vec<String> {
-        let Some(score) = self.score else {
-            let best = self.example.iter().map(|best| self.score_in_words(best.score()));
-            return match self.stop {
-                Some(_) => best.map(|best| format!("The best so far has {best}.")).collect(),
-                None => vec!["There is no such arrangement.".to_owned()],
-            };
-        };
-        let is_best_size = self.subject.size.is_none();
-        let letter = if is_best_size { "P = " } else { "" };
-        let mut lines = vec![format!("{letter}{}", self.score_in_words(score))];
-        if let Some(total) = &self.tally.total {
-            lines.push(format!("T = {}", counted(total, "arrangement")));
-        }
-        if let Some(distinct) = &self.tally.distinct {
-            lines.push(match self.subject.up_to_shifts {
-                true => format!("G = {distinct} distinct"),
-                false => format!("G = {distinct} distinct: {}", self.tally.classes_in_words()),
-            });
-        }
-        lines
-    }
-
-    fn score_in_words(&self, score: usize) -> String {
-        let each = if self.subject.two_sided { " a side" } else { "" };
-        let open = self.subject.open_kind().map(|(name, others)| {
-            format!(", {} of them {}", score.saturating_sub(others), one_line(name))
-        });
-        match self.subject.measure {
-            Measure::Pieces => counted(score, "piece") + each + &open.unwrap_or_default(),
-            Measure::Safe => counted(score, "safe cell"),
-            Measure::Unguarded => counted(score, "unguarded cell"),
-        }
-    }
-}
-
-impl Report for SolveReport {
-    fn text(&self) -> String {
-        let timing = self.timing.as_ref().map(|Timing { seconds, nodes, engine }| {
-            let engine = engine.as_ref().map(|name| format!(", engine {name}")).unwrap_or_default();
-            format!("{seconds:.3} s, {}{engine}", counted(nodes, "node"))
-        });
-        let seed = self.seed.map(|seed| format!("Drawn at random, from seed {seed}"));
-        let lines =
-            self.stop_in_words().into_iter().chain(self.figures()).chain(seed).chain(timing);
-        let text = lines.fold(self.heading(), |text, line| text + &line + "\n");
-        match self.sizes.as_ref().filter(|sizes| !sizes.is_empty()) {
-            Some(_) => format!("{text}\n{}\n", Layout::sizes_as_text(self).trim_end()),
-            None => text,
-        }
-    }
-
-    fn diagram(&self) -> Option<Diagram> {
-        self.example.as_ref().map(Arrangement::diagram)
-    }
-}
-
-impl fmt::Display for SolveReport {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&self.text())
-    }
-}
-
-/// The report's JSON. An outer `None` leaves a field out, and an inner one makes it null.
-#[derive(Serialize)]
-struct Fields<'a> {
-    piece: &'a str,
-    board: String,
-    topology: Topology,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    holes: Vec<Cell>,
-    problem: &'a str,
-    question: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    size: Option<usize>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    two_sided: bool,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    up_to_shifts: bool,
-    exact: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    stopped: Option<Stop>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    bounds: Option<[usize; 2]>,
-    pieces: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    open: Option<Option<usize>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    safe: Option<Option<usize>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unguarded: Option<Option<usize>>,
-    #[serde(flatten)]
-    tally: &'a Tally,
-    example: Option<Vec<Cell>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    army: Option<Vec<Troop<'a>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    sizes: Option<Option<Vec<SizeFields<'a>>>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<u64>,
-    #[serde(flatten)]
-    timing: Option<&'a Timing>,
-}
-
-#[derive(Serialize)]
-struct SizeFields<'a> {
-    pieces: usize,
-    #[serde(flatten)]
-    tally: &'a Tally,
-}
-
-impl Serialize for SolveReport {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let subject = &self.subject;
-        let score_if = |measure| (subject.measure == measure).then_some(self.score);
-        let sizes = self.sizes.as_ref().map(|sizes| {
-            sizes.iter().map(|(pieces, tally)| SizeFields { pieces: *pieces, tally }).collect()
-        });
-        Fields {
-            piece: &subject.piece,
-            board: subject.board.to_string(),
-            topology: subject.board.topology(),
-            holes: subject.board.holes().collect(),
-            problem: subject.problem.name(),
-            question: &subject.question,
-            size: subject.size,
-            two_sided: subject.two_sided,
-            up_to_shifts: subject.up_to_shifts,
-            exact: self.stop.is_none(),
-            stopped: self.stop,
-            bounds: self.bounds(),
-            pieces: self.pieces(),
-            open: subject.open_kind().map(|_| self.open_count()),
-            safe: score_if(Measure::Safe),
-            unguarded: score_if(Measure::Unguarded),
-            tally: &self.tally,
-            example: self.example.as_ref().map(Arrangement::cells),
-            army: self.example.as_ref().and_then(Arrangement::army),
-            sizes: subject.every_size.then_some(sizes),
-            seed: self.seed,
-            timing: self.timing.as_ref(),
-        }
-        .serialize(serializer)
     }
 }

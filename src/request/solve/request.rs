@@ -5,9 +5,8 @@ use std::fmt;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::boards::Boards;
 use crate::board::Topology;
-use crate::error::Result;
+
 use crate::request::BoardSpec;
 
 /// An arrangement problem, on one board or a range of boards.
@@ -178,17 +177,13 @@ impl SolveRequest {
         let BoardSpec { size: board, topology, outline, .. } = spec;
         SolveRequest { board, topology, holes, outline, ..self }
     }
-
-    pub(crate) fn boards(&self) -> Result<Boards> {
-        Boards::of(self)
-    }
 }
 
-fn text<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<Option<String>, D::Error> {
+fn text<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     from.deserialize_option(Lenient { takes_lists: false })
 }
 
-fn list<'de, D: Deserializer<'de>>(from: D) -> std::result::Result<Option<String>, D::Error> {
+fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
     from.deserialize_option(Lenient { takes_lists: true })
 }
 
@@ -197,7 +192,7 @@ struct Lenient {
     takes_lists: bool,
 }
 
-type Read<E> = std::result::Result<Option<String>, E>;
+type Read<E> = Result<Option<String>, E>;
 
 impl<'de> Visitor<'de> for Lenient {
     type Value = Option<String>;

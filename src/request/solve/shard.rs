@@ -6,7 +6,6 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::answering::solve;
 use super::control::Control;
@@ -18,7 +17,7 @@ use crate::arrange::{Shard, Statement, Stop};
 use crate::error::{Error, Result};
 use crate::formats::json_line;
 use crate::lang::Library;
-use crate::text::{counted, excerpt};
+use crate::text::{counted, digest, excerpt};
 
 /// It changes whenever a shard's fields or their meaning do.
 const FORMAT: u64 = 1;
@@ -106,7 +105,7 @@ impl SolveRequest {
             subject: Arc::unwrap_or_clone(worked.subject),
             findings: worked.findings,
         };
-        Ok(ShardReport { checksum: digest(&json_line(&content)), content, timing: worked.timing })
+        Ok(ShardReport { checksum: digest(json_line(&content)), content, timing: worked.timing })
     }
 }
 
@@ -128,11 +127,7 @@ fn fingerprint(plan: &Plan) -> Result<String> {
     let cells = (BTreeSet::from_iter(given), BTreeSet::from_iter(forbidden));
     let rules = (occupied, vacant, two_sided, opposite_colours, goal);
     let pieces: Vec<String> = plan.army.0.iter().map(|(piece, _)| piece.fingerprint()).collect();
-    Ok(digest(&format!("{VERSION} {:?}", (pieces, squads, board, cells, rules, query))))
-}
-
-fn digest(text: &str) -> String {
-    Sha256::digest(text)[..16].iter().map(|byte| format!("{byte:02x}")).collect()
+    Ok(digest(format!("{VERSION} {:?}", (pieces, squads, board, cells, rules, query))))
 }
 
 /// A shard that has been read, and where it came from.
@@ -207,7 +202,7 @@ fn read_part(place: String, value: Value) -> Result<Part> {
     }
     let content = Content::deserialize(&value);
     let content = content.map_err(|cause| fault(&format!("is damaged: {cause}")))?;
-    if value.get("checksum").and_then(Value::as_str) != Some(&digest(&json_line(&content))) {
+    if value.get("checksum").and_then(Value::as_str) != Some(&digest(json_line(&content))) {
         return Err(fault("is damaged: it does not match its checksum"));
     }
     let read = |counts: &Vec<String>| counts.iter().map(|count| count.parse().ok()).collect();

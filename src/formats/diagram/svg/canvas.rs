@@ -5,10 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use sha2::{Digest, Sha256};
-
 use super::super::{printable, wrap};
-use super::{INK, PAPER};
+use super::style::{INK, PAPER};
+use crate::text::digest;
 
 /// A generous width for a character of a serif font, over the font's size.
 const CHARACTER_WIDTH: f64 = 0.56;
@@ -50,11 +49,7 @@ impl Canvas {
     /// Defines a drawing, and gives its id. Ids come from the content, so that they never clash
     /// when several documents share a page.
     pub(super) fn define(&mut self, drawing: String) -> String {
-        let id = |drawing: &String| {
-            Sha256::digest(drawing)[..4]
-                .iter()
-                .fold("s".to_owned(), |id, byte| format!("{id}{byte:02x}"))
-        };
+        let id = |drawing: &String| format!("s{}", &digest(drawing)[..8]);
         self.stamps.entry(drawing).or_insert_with_key(id).clone()
     }
 

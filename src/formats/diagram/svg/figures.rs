@@ -1,7 +1,8 @@
 //! The six orthodox figures and the lettered disc, each drawn in a square of side 100.
 
 use super::super::cast::Kind;
-use super::{INK, PAPER, font};
+use super::font;
+use super::style::{INK, PAPER};
 use crate::board::Side;
 
 /// Closed shapes from back to front, and the lines drawn on them in the other colour.

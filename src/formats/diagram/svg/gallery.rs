@@ -3,8 +3,10 @@
 use super::super::Diagram;
 use super::super::cast::Cast;
 use super::super::marks::Grid;
+use super::board::{board_entries, border, corner, extent};
 use super::canvas::{Canvas, Entry, Frame, text_width};
-use super::{CELL, INK, PAPER, board_entries, border, corner, extent, font, signs};
+use super::style::{CELL, INK, PAPER};
+use super::{font, signs};
 use crate::board::Side;
 
 const VACANT: &str = "#a9a9a9";

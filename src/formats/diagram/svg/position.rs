@@ -8,8 +8,10 @@ use serde::Serialize;
 use super::super::Diagram;
 use super::super::cast::Cast;
 use super::super::marks::{COUNT_MEANING, Contents, Grid, Sign};
+use super::board::{board_entries, border, corner, extent, piece_entries};
 use super::canvas::{Canvas, Entry, Frame};
-use super::{CELL, board_entries, border, corner, extent, figures, piece_entries, signs};
+use super::style::CELL;
+use super::{figures, signs};
 use crate::board::{Board, Cell, Side};
 
 const LIGHT: &str = "#f7f1e3";

@@ -1,7 +1,8 @@
 //! The marks, each drawn in a square of side 100. They differ in shape, so grey print loses nothing.
 
 use super::super::marks::Sign;
-use super::{INK, PAPER, font};
+use super::font;
+use super::style::{INK, PAPER};
 
 const BLUE: &str = "#1d4f91";
 const RED: &str = "#b3261e";
