@@ -3,9 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
+use serde::Serialize;
+
 use crate::error::Error;
 use crate::formats::diagram::{Diagram, TextStyle};
-use crate::formats::json_line;
+
 use crate::request::Report;
 use crate::request::solve::Stop;
 use crate::text::{AtomicFile, write_file};
@@ -80,11 +82,12 @@ impl Console {
 
     /// As JSON or as text, whichever was asked for.
     pub(super) fn report(&mut self, report: &impl Report) -> io::Result<()> {
-        if self.json {
-            writeln!(self, "{}", json_line(report))
-        } else {
-            self.write_all(report.text().as_bytes())
-        }
+        if self.json { self.json_line(report) } else { self.write_all(report.text().as_bytes()) }
+    }
+
+    pub(super) fn json_line(&mut self, value: &impl Serialize) -> io::Result<()> {
+        serde_json::to_writer(&mut *self, value)?;
+        writeln!(self)
     }
 
     /// Writes nothing among JSON.
@@ -136,6 +139,15 @@ impl Console {
 impl Write for Console {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.writer().write(bytes)
+    }
+
+    /// JSON comes a few bytes at a time, which a dynamic call would slow.
+    #[inline]
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match &mut self.sink {
+            Sink::Stdout(stdout) => stdout.write_all(bytes),
+            Sink::File(file) => file.write_all(bytes),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

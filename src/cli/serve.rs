@@ -7,7 +7,7 @@ use std::thread;
 use clap::Subcommand;
 
 use super::console::{Console, Outcome};
-use crate::formats::json_line;
+
 use crate::lang::Library;
 use crate::web::Playground;
 
@@ -41,7 +41,7 @@ impl Command {
         }?;
         let url = playground.url();
         if console.json {
-            writeln!(console, "{}", json_line(&serde_json::json!({ "url": url })))?;
+            console.json_line(&serde_json::json!({ "url": url }))?;
         } else {
             writeln!(console, "The playground is at {url} (Ctrl-C stops it)")?;
         }

@@ -1,6 +1,6 @@
 //! A piece's routes from one cell, as lists of what other cells must hold.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 use super::content::Content;
 use super::mover::{Mover, Place};
@@ -64,6 +64,16 @@ struct Demand {
     as_target: Contents,
 }
 
+impl Demand {
+    /// Whether it is met whenever these are, which come by rising cell.
+    fn follows_from(&self, others: &[Demand]) -> bool {
+        let found = others.binary_search_by_key(&self.cell, |other| other.cell);
+        found.is_ok_and(|at| {
+            others[at].as_it_is & !self.as_it_is == 0 && others[at].as_target & !self.as_target == 0
+        })
+    }
+}
+
 /// One leg of a route, in a tree of them.
 #[derive(Clone, Copy)]
 struct Step {
@@ -83,6 +93,8 @@ struct Listing<'a> {
     contents: Vec<Content<'a>>,
     anything: Contents,
     steps: Vec<Step>,
+    /// For each state that several routes may reach, the demands of those that have.
+    arrivals: FxHashMap<(u32, Place, Victims), Vec<Vec<Demand>>>,
     routes: Vec<Route>,
     work: usize,
 }
@@ -130,6 +142,7 @@ impl Mover {
             contents,
             anything: any_content(tenants),
             steps,
+            arrivals: FxHashMap::default(),
             routes: vec![],
             work: 0,
         };
@@ -143,10 +156,6 @@ impl Mover {
 }
 
 impl Listing<'_> {
-    fn ancestry(&self, step: usize) -> impl Iterator<Item = &Step> {
-        std::iter::successors(Some(&self.steps[step]), |step| step.parent.map(|at| &self.steps[at]))
-    }
-
     /// `None` if the test cannot pass, and `Some(None)` if it passes whatever the position.
     fn demand(
         &self,
@@ -207,31 +216,50 @@ impl Listing<'_> {
                 place: mover.follow(step.place, leg),
                 victims,
             };
-            // A route that comes back to the same state demands more than one that does not.
-            let is_same =
-                |s: &Step| (s.node, s.place, s.victims) == (next.node, next.place, next.victims);
-            if !mover.automaton.nodes[leg.to as usize].is_unique {
-                self.work += self.ancestry(at).count();
-                if self.ancestry(at).any(is_same) {
-                    continue;
-                }
+            if mover.automaton.nodes[leg.to as usize].is_unique || self.is_new(&next) {
+                self.steps.push(next);
             }
-            self.steps.push(next);
         }
+    }
+
+    /// False if an earlier route came to the same state and demanded no more on its way.
+    fn is_new(&mut self, step: &Step) -> bool {
+        let demands = self.gathered(step.parent, step.demand);
+        let earlier = self.arrivals.entry((step.node, step.place, step.victims)).or_default();
+        self.work += earlier.len();
+        let is_new =
+            !earlier.iter().any(|looser| looser.iter().all(|own| own.follows_from(&demands)));
+        earlier.extend(is_new.then_some(demands));
+        is_new
+    }
+
+    /// The demands up to a step, and one more: by rising cell, each cell once.
+    fn gathered(&mut self, step: Option<usize>, last: Option<Demand>) -> Vec<Demand> {
+        let steps = std::iter::successors(step, |&at| self.steps[at].parent);
+        let all: Vec<Option<Demand>> = steps.map(|at| self.steps[at].demand).collect();
+        self.work += all.len();
+        let mut demands: Vec<Demand> = all.into_iter().flatten().chain(last).collect();
+        demands.sort_unstable_by_key(|demand| demand.cell);
+        demands.dedup_by(|more, kept| {
+            let is_same = more.cell == kept.cell;
+            if is_same {
+                kept.as_it_is &= more.as_it_is;
+                kept.as_target &= more.as_target;
+            }
+            is_same
+        });
+        demands
     }
 
     fn add(&mut self, at: usize, target: usize, last: Option<Option<Demand>>) {
         let Some(last) = last else { return };
-        let anything = self.anything;
-        let mut demands = BTreeMap::new();
-        for demand in self.ancestry(at).filter_map(|step| step.demand).chain(last) {
-            let is_imagined = self.aim == Aim::Guard && demand.cell == target;
-            *demands.entry(demand.cell).or_insert(anything) &=
-                if is_imagined { demand.as_target } else { demand.as_it_is };
-        }
-        self.work += self.ancestry(at).count();
-        if demands.values().all(|&allowed| allowed != 0) {
-            let demands = demands.into_iter().filter(|&(_, allowed)| allowed != anything).collect();
+        let imagined = (self.aim == Aim::Guard).then_some(target);
+        let allowed = |Demand { cell, as_it_is, as_target }| {
+            (cell, if Some(cell) == imagined { as_target } else { as_it_is })
+        };
+        let all = self.gathered(Some(at), last).into_iter().map(allowed);
+        let demands: Vec<_> = all.filter(|&(_, allowed)| allowed != self.anything).collect();
+        if demands.iter().all(|&(_, allowed)| allowed != 0) {
             self.routes.push(Route { target, demands });
         }
     }

@@ -8,6 +8,9 @@ use serde_json::value::RawValue;
 
 use crate::formats::json_line;
 
+/// About the memory of a value or a name, less its text.
+const PART_BYTES: usize = 48;
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Datum {
     Null,
@@ -85,6 +88,26 @@ impl Datum {
             }
             Datum::Truth(_) | Datum::Integer(_) | Datum::Decimal(_) => self.to_string(),
         }
+    }
+
+    /// A whole number, or a decimal that is finite.
+    pub(super) fn number(text: &str) -> Option<Datum> {
+        let decimal = || text.parse().ok().filter(|d: &f64| d.is_finite()).map(Datum::Decimal);
+        text.parse().ok().map(Datum::Integer).or_else(decimal)
+    }
+
+    /// About the memory that it holds.
+    pub(super) fn bytes(&self) -> usize {
+        let beside = match self {
+            Datum::Null | Datum::Truth(_) | Datum::Decimal(_) => 0,
+            Datum::Integer(integer) => integer.bits() as usize / 8,
+            Datum::Text(text) => text.len(),
+            Datum::List(items) => items.iter().map(Datum::bytes).sum(),
+            Datum::Record(fields) => {
+                fields.iter().map(|(name, part)| PART_BYTES + name.len() + part.bytes()).sum()
+            }
+        };
+        PART_BYTES + beside
     }
 
     pub(super) fn fields(&self) -> &[(String, Datum)] {

@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::ops::Range;
-use std::sync::Arc;
 
 use ron::extensions::Extensions;
 use ron::value::RawValue;
@@ -93,10 +92,9 @@ impl Place {
         let plain = |datum| Ok(Shape::Plain(datum));
         if text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) {
             let digits = text.replace('_', "");
-            let decimal =
-                || digits.parse().ok().filter(|d: &f64| d.is_finite()).map(Datum::Decimal);
+
             let range = || text.contains("..").then(|| Datum::Text(digits.clone()));
-            let number = digits.parse().ok().map(Datum::Integer).or_else(decimal).or_else(range);
+            let number = Datum::number(&digits).or_else(range);
             return plain(number.ok_or_else(|| self.fault("expected a decimal number", None))?);
         }
         match (word, rest.chars().next()) {
@@ -187,8 +185,7 @@ pub(super) fn whole(name: &str, text: &str) -> Result<Place, Error> {
         Err(error) => (error.span.end.line, error.span.end.col),
     };
     let place = |text: &str, range: Range<usize>| {
-        let source = Source { name: name.to_owned(), text: text.to_owned(), is_standard: false };
-        Place(Span { source: Arc::new(source), range })
+        Place(Span { source: Source::verbatim(name, text.to_owned(), false), range })
     };
     let plain: String = text.chars().filter_map(plain_character).collect();
     if let Some(at) = too_deep(&plain) {

@@ -5,8 +5,8 @@ use serde::Deserialize;
 
 use super::datum::Datum;
 use super::document::{Field, Place, unknown};
+use super::point::{Point, Written};
 use super::row::{Row, check_name, check_names};
-use super::sweep::{Point, Written};
 use crate::error::{Error, Result};
 use crate::text::{counted, excerpt, listed};
 

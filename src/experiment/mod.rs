@@ -7,6 +7,7 @@ mod findings;
 mod formula;
 mod lenient;
 mod plan;
+mod point;
 mod query;
 mod row;
 mod run;

@@ -10,8 +10,9 @@ use serde::Deserialize;
 use super::datum::{Datum, is_name};
 use super::document::{Place, unknown, whole};
 use super::expectation::{Expect, Expectation};
+use super::point::{Point, Written};
 use super::query::Query;
-use super::sweep::{Point, Spent, Sweep, Written};
+use super::sweep::{Spent, Sweep};
 use crate::error::{Error, Result};
 use crate::lang::Library;
 use crate::request::solve::read_seconds;
@@ -209,7 +210,8 @@ impl Jobs {
         let only = place(fields.only).as_ref().map(Written::at).transpose()?;
         let template = query.datum()?;
         let cases = points.into_iter().map(|point| {
-            let filled = point.fill(&template).and_then(|filled| Query::read(&filled));
+            let filled =
+                point.fill(&template, &mut self.spent.held).and_then(|filled| Query::read(&filled));
             let asked = filled.map_err(|misfit| misfit.shown_in(&query, &point))?;
             let key = asked.key(library).map_err(|error| blame(error, &query, &point))?;
             let number = *self.numbers.entry(key).or_insert_with_key(|key| {

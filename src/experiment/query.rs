@@ -1,13 +1,12 @@
 //! Any question that the command line can ask, as one value that can be keyed, sent and answered.
 
-use std::ops::ControlFlow;
-
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::datum::Datum;
 use super::lenient::{Lenient, Misfit};
 use super::store::digest;
+use crate::arrange::go_on_if;
 use crate::board::Side;
 use crate::error::{Error, Result};
 use crate::formats::diagram::Diagram;
@@ -23,6 +22,8 @@ use crate::setup::{listing, sample};
 
 /// The most arrangements or ranks in one answer, which is held in memory.
 const MAX_LISTED: usize = 1_000_000;
+/// The most cells that the arrangements of one answer name.
+const MAX_LISTED_CELLS: usize = 5_000_000;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -210,9 +211,16 @@ impl Query {
                 let (distinct, limit) = (distinct.unwrap_or(false), Some(wanted(*limit) as u64));
                 let (selection, mut found) =
                     (Selection { distinct, class: *class, limit }, Vec::new());
+                let mut cells = 0;
                 let report = of.problem()?.list(library, control, selection, |arrangement| {
-                    found.push(Ok(arrangement));
-                    ControlFlow::Continue(())
+                    cells += arrangement.cells_named();
+                    let fits = cells <= MAX_LISTED_CELLS;
+                    found.push(if fits {
+                        Ok(arrangement)
+                    } else {
+                        Err(too_long(MAX_LISTED_CELLS, "cells"))
+                    });
+                    go_on_if(fits)
                 })?;
                 let found = within_limit(found.into_iter())?;
                 let diagrams =
@@ -274,10 +282,11 @@ fn wanted(limit: Option<usize>) -> usize {
 
 fn within_limit<T>(items: impl Iterator<Item = Result<T>>) -> Result<Vec<T>> {
     let items: Vec<T> = items.collect::<Result<_>>()?;
-    if items.len() > MAX_LISTED {
-        return Err(Error::new(format!(
-            "the list is over the limit of {MAX_LISTED}; give a limit, or stream it from the command line"
-        )));
-    }
-    Ok(items)
+    if items.len() > MAX_LISTED { Err(too_long(MAX_LISTED, "items")) } else { Ok(items) }
+}
+
+fn too_long(limit: usize, what: &str) -> Error {
+    Error::new(format!(
+        "the list is over the limit of {limit} {what}; give a limit, or stream it from the command line"
+    ))
 }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use super::datum::Datum;
 use super::document::{Place, unknown};
 use super::lenient::Lenient;
-use super::sweep::{Point, Written};
+use super::point::{Point, Written};
 use crate::error::Result;
 use crate::request::solve::Class;
 

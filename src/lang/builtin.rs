@@ -1,6 +1,5 @@
 //! The operators that are written as names, and the values that they work on.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::betza;
@@ -100,13 +99,6 @@ pub(super) struct Builtin {
     /// As a message shows them. A last one that ends in `?` may be left out.
     pub parameters: &'static [&'static str],
     pub apply: fn(&[Operand]) -> Checked<Value>,
-}
-
-impl Builtin {
-    pub(super) fn arity(&self) -> RangeInclusive<usize> {
-        let optional = self.parameters.iter().filter(|name| name.ends_with('?')).count();
-        self.parameters.len() - optional..=self.parameters.len()
-    }
 }
 
 /// The operator whose argument is named but not expanded, so that a piece can speak of itself.

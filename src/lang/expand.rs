@@ -132,6 +132,7 @@ impl<'a> Expander<'a> {
         match meaning {
             Meaning::Builtin(builtin) => self.checked((builtin.apply)(&operands?)?, &expr.span),
             Meaning::Definition(definition) if arguments.is_empty() => self.constant(definition),
+            Meaning::Definition(definition) if self.is_faulty(definition) => Err(None),
             Meaning::Definition(definition) => {
                 self.definition(definition, operands?).map_err(|fault| {
                     // The arguments are at fault, since the body may be right for others.
@@ -139,6 +140,11 @@ impl<'a> Expander<'a> {
                 })
             }
         }
+    }
+
+    fn is_faulty(&self, definition: &Definition) -> bool {
+        let known = self.scope.user.values.get(&definition.name.text);
+        !definition.span.source.is_standard && matches!(known, Some(None))
     }
 
     fn constant(&mut self, definition: &'a Definition) -> Expanded<Value> {

@@ -1,6 +1,6 @@
 //! The checked library: the standard pieces and a user's own.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use super::builtin::Value;
 use super::condition::Kind;
 use super::diagnostic::{Diagnostic, report};
 use super::expand::Expander;
-use super::legend::Legend;
+
 use super::loader::{Imports, Loader, STANDARD};
 use super::names::NameCheck;
 use super::parser;
@@ -19,13 +19,9 @@ use super::piece::{Parts, Piece};
 use super::scope::{Layer, Scope};
 use super::setup::{Setup, SetupReader};
 use super::source::{Source, Span, split_comment};
-use super::syntax::{AssertionItem, Definition, Expr, Lettering, Name, Term};
+use super::syntax::{AssertionItem, Definition, Expr, Name, Term};
 use crate::board::Side;
-use crate::error::{Error, Result};
-use crate::text::{did_you_mean, excerpt};
-
-/// The word that a legend uses for the letter of an empty cell.
-const VACANT: &str = "vacant";
+use crate::error::Result;
 
 /// The standard pieces, and those of any files loaded.
 ///
@@ -39,7 +35,7 @@ const VACANT: &str = "vacant";
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Library {
-    user: Arc<Layer>,
+    pub(super) user: Arc<Layer>,
     files: Vec<PathBuf>,
 }
 
@@ -74,10 +70,7 @@ impl Library {
     /// Adds the text of a piece file, which `name` stands for in messages. It reads no file, so
     /// `import` is refused.
     pub fn load_text(&mut self, name: &str, text: &str) -> Result<()> {
-        self.load(|loader| {
-            loader.source(&Source::new(name, text, false), Imports::Refused);
-            Ok(())
-        })
+        self.load(|loader| loader.source(&Source::new(name, text, false), Imports::Refused))
     }
 
     /// The name and text of everything loaded, imports included.
@@ -92,7 +85,7 @@ impl Library {
         let mut library = Library::standard();
         library.load(|loader| {
             for (name, text) in sources {
-                loader.source(&Source::new(name, text, false), Imports::Included);
+                loader.source(&Source::new(name, text, false), Imports::Included)?;
             }
             Ok(())
         })?;
@@ -126,10 +119,7 @@ impl Library {
 
     fn check_other_items(&self, faults: &mut Vec<Diagnostic>) {
         let user = &self.user;
-        let legends = user.legends.iter().map(|legend| legend.entries.as_slice());
-        for letterings in legends.chain([user.letters.as_slice()]) {
-            faults.extend(self.letters(letterings).err().into_iter().flatten());
-        }
+        faults.extend(self.legend_faults());
         for name in &user.symbols {
             faults.extend(self.named(name).err().into_iter().flatten());
         }
@@ -144,7 +134,7 @@ impl Library {
         Scope { standard: &STANDARD, user: &self.user }
     }
 
-    fn named(&self, name: &Name) -> Checked<Piece> {
+    pub(super) fn named(&self, name: &Name) -> Checked<Piece> {
         self.piece_of(&Expr { term: Term::Call(name.clone(), Vec::new()), span: name.span.clone() })
     }
 
@@ -183,10 +173,19 @@ impl Library {
         };
         let kind = match operand.value {
             Value::Routes(_, Some(kind)) => kind,
-            _ => Kind::Expression(name.replace(' ', "").into()),
+            _ => Kind::Expression(spelling(&name).into()),
         };
         let (letter, symbol) = self.looks(&name, &kind);
         Ok(Piece::new(Parts { name, kind, routes, letter, symbol }))
+    }
+
+    fn assertion(&self, item: &AssertionItem) -> Checked<Assertion> {
+        let mut pieces = vec![(item.at, self.piece_of(&item.piece)?, Side::White)];
+        for group in &item.company {
+            let piece = group.name.as_ref().map_or(Ok(Piece::inert()), |name| self.named(name))?;
+            pieces.extend(group.cells.iter().map(|&cell| (cell, piece.clone(), group.side)));
+        }
+        Ok(Assertion { board: item.board.clone(), pieces, claims: item.claims.clone() })
     }
 
     /// The letter and symbol given to this name, or else to the piece that it is another name for.
@@ -203,42 +202,6 @@ impl Library {
             layer.letters.iter().find(|given| given.name.text == name).map(|given| given.letter)
         });
         (letter, places.iter().find_map(|&(layer, name)| layer.symbol_of.get(name).copied()))
-    }
-
-    fn letters(&self, letterings: &[Lettering]) -> Checked<BTreeMap<char, Option<Piece>>> {
-        let (mut letters, mut faults) = (BTreeMap::new(), Vec::new());
-        for Lettering { letter, name, span } in letterings {
-            let piece = (name.text != VACANT).then(|| self.named(name)).transpose();
-            let piece = piece.map_err(|found| faults.extend(found)).ok().flatten();
-            if letters.insert(*letter, piece).is_some() {
-                faults.push(Diagnostic::new(span, format!("the letter {letter} is given twice")));
-            }
-        }
-        if faults.is_empty() { Ok(letters) } else { Err(faults) }
-    }
-
-    /// A legend, with the letters of the user's files laid over it.
-    pub(crate) fn legend(&self, name: &str) -> Result<Legend> {
-        let name = name.trim().to_lowercase();
-        let all = || self.user.legends.iter().chain(&STANDARD.legends);
-        let Some(legend) = all().find(|legend| legend.name.text == name) else {
-            let names: Vec<&str> = all().map(|legend| legend.name.text.as_str()).collect();
-            let help = did_you_mean(&name, names.iter().copied())
-                .unwrap_or_else(|| format!("there are {}", names.join(", ")));
-            return Err(Error::new(format!("unknown legend `{}`: {help}", excerpt(&name))));
-        };
-        let mut letters = self.letters(&legend.entries).map_err(report)?;
-        letters.extend(self.letters(&self.user.letters).map_err(report)?);
-        Ok(Legend { name, ignores_case: legend.ignores_case, letters })
-    }
-
-    fn assertion(&self, item: &AssertionItem) -> Checked<Assertion> {
-        let mut pieces = vec![(item.at, self.piece_of(&item.piece)?, Side::White)];
-        for group in &item.company {
-            let piece = group.name.as_ref().map_or(Ok(Piece::inert()), |name| self.named(name))?;
-            pieces.extend(group.cells.iter().map(|&cell| (cell, piece.clone(), group.side)));
-        }
-        Ok(Assertion { board: item.board.clone(), pieces, claims: item.claims.clone() })
     }
 
     /// The assertions of the user's files.
@@ -259,11 +222,14 @@ impl Library {
 }
 
 /// The list is empty if the fault lies in a definition that is used, and has been reported there.
-type Checked<T> = std::result::Result<T, Vec<Diagnostic>>;
+pub(super) type Checked<T> = std::result::Result<T, Vec<Diagnostic>>;
 
 fn expand_all(scope: Scope, faults: &mut Vec<Diagnostic>) -> FxHashMap<String, Option<Value>> {
     let sound = NameCheck { scope, faults }.definitions();
     let mut expander = Expander::new(scope);
+    // Assertions and setups are still read, and must not expand an operator that is at fault.
+    expander.values = scope.user.index.keys().map(|name| (name.clone(), None)).collect();
+    sound.iter().for_each(|definition| _ = expander.values.remove(&definition.name.text));
     for definition in sound.into_iter().filter(|definition| definition.parameters.is_empty()) {
         let value = expander.definition(definition, Vec::new());
         let value = value.map_err(|fault| faults.extend(fault)).ok();
@@ -284,4 +250,13 @@ fn entry(definition: &Definition) -> Entry {
         file: definition.span.source.name.clone(),
         is_standard: definition.span.source.is_standard,
     }
+}
+
+/// An expression less the spaces and letter case that mean nothing, which is those outside quotes.
+fn spelling(expression: &str) -> String {
+    let stretches = expression.split('"').enumerate().map(|(number, text)| match number % 2 {
+        0 => text.replace(' ', "").to_lowercase(),
+        _ => format!("\"{text}\""),
+    });
+    stretches.collect()
 }

@@ -11,9 +11,11 @@ use super::parser;
 use super::scope::Layer;
 use super::source::{Source, Span};
 use super::syntax::Item;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::text::read_file;
 
+/// The most text in all of a user's files. It bounds their syntax trees.
+const MAX_BYTES: usize = 4 << 20;
 /// The longest chain of imports.
 const MAX_IMPORT_DEPTH: usize = 64;
 
@@ -71,12 +73,19 @@ impl Loader<'_> {
         let source = Source::new(&name, &read_file(path)?, false);
         self.files.push(true_path.clone());
         self.chain.push((true_path, name));
-        self.source(&source, Imports::From(path.parent().unwrap_or(Path::new(""))));
+        let read = self.source(&source, Imports::From(path.parent().unwrap_or(Path::new(""))));
         self.chain.pop();
-        Ok(())
+        read
     }
 
-    pub(super) fn source(&mut self, source: &Arc<Source>, imports: Imports) {
+    pub(super) fn source(&mut self, source: &Arc<Source>, imports: Imports) -> Result<()> {
+        self.layer.bytes += source.text.len();
+        if self.layer.bytes > MAX_BYTES {
+            let (name, limit) = (&source.name, MAX_BYTES >> 20);
+            return Err(Error::new(format!(
+                "{name}: the piece files come to over the limit of {limit} MB"
+            )));
+        }
         self.layer.sources.push(source.clone());
         for chunk in chunks(source) {
             let outcome = match parser::item(&chunk, self.faults) {
@@ -86,6 +95,7 @@ impl Loader<'_> {
             };
             self.faults.extend(outcome.err());
         }
+        Ok(())
     }
 
     fn import(&mut self, span: &Span, imports: Imports) -> std::result::Result<(), Diagnostic> {
@@ -114,7 +124,8 @@ impl Loader<'_> {
             return Err(fault(format!("{} is not a file", path.display())));
         }
         self.file(&path).map_err(|error| {
-            fault(error.to_string()).help("the path is relative to the file that imports it")
+            let help = "the path is relative to the file that imports it".to_owned();
+            fault(error.to_string()).maybe_help((!path.exists()).then_some(help))
         })
     }
 }

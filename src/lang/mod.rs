@@ -7,6 +7,7 @@ mod condition;
 mod diagnostic;
 mod expand;
 mod format;
+mod grammar;
 mod layout;
 mod legend;
 mod library;

@@ -97,32 +97,22 @@ impl<'a> NameCheck<'a, '_> {
     ) -> Option<Meaning<'a>> {
         let is_parameter = parameters.iter().any(|parameter| parameter.text == name.text);
         let meaning = self.scope.meaning(name).filter(|_| !is_parameter);
-        let (arity, signature): (_, Vec<&str>) = match meaning {
-            None if is_parameter => (0..=0, Vec::new()),
+        let signature: Vec<&str> = match meaning {
+            None if is_parameter => Vec::new(),
             None => {
                 self.unknown(name, parameters);
                 return None;
             }
-            Some(Meaning::Builtin(builtin)) => (builtin.arity(), builtin.parameters.to_vec()),
-            Some(Meaning::Definition(Definition { body: None, .. })) => return meaning,
-            Some(Meaning::Definition(Definition { parameters, .. })) => {
-                let names = parameters.iter().take(MAX_PARAMETERS).map(|name| name.text.as_str());
-                (parameters.len()..=parameters.len(), names.collect())
+            Some(Meaning::Builtin(builtin)) => builtin.parameters.to_vec(),
+            Some(Meaning::Definition(Definition { body: Some(_), parameters, .. }))
+                if parameters.len() <= MAX_PARAMETERS =>
+            {
+                parameters.iter().map(|name| name.text.as_str()).collect()
             }
+            // The fault is the definition's, and is reported there.
+            Some(Meaning::Definition(_)) => return meaning,
         };
-        if !arity.contains(&given) {
-            let wanted = match (*arity.start(), *arity.end()) {
-                (0, 0) => "no arguments".to_owned(),
-                (least, most) if least == most => counted(most, "argument"),
-                (least, most) => format!("{least} or {most} arguments"),
-            };
-            let message = format!("`{}` takes {wanted}, but is given {given}", name.text);
-            let help = match signature.join(", ").replace('?', "") {
-                list if list.is_empty() => format!("write `{}`", name.text),
-                list => format!("write `{}({list})`", name.text),
-            };
-            self.faults.push(Diagnostic::new(&expr.span, message).help(help));
-        }
+        self.faults.extend(arity_fault(expr, name, &signature, given));
         meaning
     }
 
@@ -175,4 +165,27 @@ impl<'a> NameCheck<'a, '_> {
         };
         self.faults.push(Diagnostic::new(&name.span, message).help(help));
     }
+}
+
+/// `None` if a call has the right number of arguments. A last parameter that ends in `?` may be
+/// left out.
+pub(super) fn arity_fault(
+    call: &Expr,
+    name: &Name,
+    parameters: &[&str],
+    given: usize,
+) -> Option<Diagnostic> {
+    let least = parameters.iter().filter(|parameter| !parameter.ends_with('?')).count();
+    let wanted = match parameters.len() {
+        most if (least..=most).contains(&given) => return None,
+        0 => "no arguments".to_owned(),
+        most if least == most => counted(most, "argument"),
+        most => format!("{least} or {most} arguments"),
+    };
+    let message = format!("`{}` takes {wanted}, but is given {given}", name.text);
+    let usage = format!("{}({})", name.text, parameters.join(", ").replace('?', ""));
+    Some(
+        Diagnostic::new(&call.span, message)
+            .help(format!("write `{}`", usage.trim_end_matches("()"))),
+    )
 }

@@ -1,14 +1,11 @@
-//! Text to syntax tree.
+//! Builds the syntax tree.
 
 use std::collections::BTreeSet;
 use std::str::FromStr;
 
-use pest::Parser;
-use pest::error::{ErrorVariant, InputLocation};
-use pest::iterators::Pair;
-
 use super::diagnostic::Diagnostic;
-use super::layout::{Chunk, check_brackets, first_word};
+use super::grammar::{Node, Rule, parse};
+use super::layout::{Chunk, first_word};
 use super::routes::Junction;
 use super::source::Span;
 use super::syntax::{
@@ -17,16 +14,11 @@ use super::syntax::{
 };
 use crate::board::{Board, Cell, Side};
 use crate::error::Error;
-use crate::text::{FIGURES, excerpt};
+use crate::text::FIGURES;
 
 /// The largest number in a definition.
 pub(super) const MAX_NUMBER: i64 = 1_000_000;
 
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar/fairy.pest"]
-struct Grammar;
-
-type Node<'a> = Pair<'a, Rule>;
 type Parsed<T> = Result<T, Diagnostic>;
 
 /// Parses one item, and adds its faults to the list.
@@ -62,96 +54,6 @@ fn broken(chunk: &Chunk) -> Option<Item> {
             Item::Setup(SetupItem { name, members, board: None, front: None, terms, help })
         }
         _ => Item::Definition(bare(first)),
-    })
-}
-
-fn parse(rule: Rule, span: &Span) -> Parsed<Node<'_>> {
-    check_brackets(span)?;
-    let mut nodes = Grammar::parse(rule, span.text()).map_err(|error| unexpected(span, &error))?;
-    Ok(nodes.next().expect("both entry rules hold one node"))
-}
-
-/// pest's own message echoes the whole line and names the grammar's rules.
-fn unexpected(span: &Span, error: &pest::error::Error<Rule>) -> Diagnostic {
-    let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
-    let rules = match &error.variant {
-        ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
-        ErrorVariant::CustomError { .. } => &[],
-    };
-    let wanted: BTreeSet<&str> = rules.iter().filter_map(|&rule| in_words(rule, rules)).collect();
-    let wanted = match Vec::from_iter(wanted).as_slice() {
-        [] => "a definition, such as `name = leap(1,2)`".to_owned(),
-        [only] => (*only).to_owned(),
-        [most @ .., last] => format!("{} or {last}", most.join(", ")),
-    };
-    let is_about_rules = ["rule", "setup"].contains(&&*first_word(span.text()).to_lowercase());
-    let wanted = if is_about_rules {
-        wanted.replace("a piece", "a name").replace("`+`", "`and`")
-    } else {
-        wanted
-    };
-    let rest = &span.text()[at..];
-    let Some(next) = rest.chars().next() else {
-        return Diagnostic::new(&span.part(at..at), format!("expected {wanted} after this"));
-    };
-    let found = &rest[..first_word(rest).len().max(next.len_utf8())];
-    let help = match next {
-        '.' => Some("numbers are whole, and arguments have commas between them"),
-        '\'' => Some("text goes in double quotes"),
-        '/' | ';' => Some("a comment begins with `#`, and an item ends with its line"),
-        '[' => Some("brackets are round"),
-        _ if is_about_rules => Some(
-            "write `rule NAME = RULE`, or `setup NAME = PIECE 2, PIECE behind PIECE where RULE, RULE`",
-        ),
-        _ if rules.contains(&Rule::equals) => {
-            Some("a definition is `name = routes`; a title or a comment begins with `#`")
-        }
-        _ => None,
-    };
-    let message = format!("expected {wanted}, found `{}`", excerpt(found));
-    Diagnostic::new(&span.part(at..at + found.len()), message).maybe_help(help.map(String::from))
-}
-
-fn in_words(rule: Rule, all: &[Rule]) -> Option<&'static str> {
-    let wants_operand = all.contains(&Rule::call) || all.contains(&Rule::negation);
-    Some(match rule {
-        _ if all.contains(&Rule::import_word) => return None,
-        Rule::expression | Rule::conjunction | Rule::negation | Rule::sum | Rule::route => {
-            "a piece"
-        }
-        Rule::call | Rule::negative | Rule::not => "a piece",
-        Rule::minus | Rule::open | Rule::number | Rule::text | Rule::name if wants_operand => {
-            "a piece"
-        }
-        Rule::minus if all.contains(&Rule::not) => "a piece",
-        Rule::open | Rule::number | Rule::text | Rule::name
-            if all.contains(&Rule::minus) && !all.contains(&Rule::plus) =>
-        {
-            "a piece"
-        }
-        Rule::plus | Rule::then => "an operator such as `+`",
-        Rule::name | Rule::member | Rule::definition => "a name",
-        Rule::behind => "`behind`",
-        Rule::where_word => "`where`",
-        Rule::number => "a number",
-        Rule::text => "text in double quotes",
-        Rule::initial | Rule::legend_entry => "one letter",
-        Rule::cell => "a cell",
-        Rule::size => "a board size",
-        Rule::at => "`at`",
-        Rule::on => "`on`",
-        Rule::with => "`with`",
-        Rule::side | Rule::company => "`friend`, `enemy`",
-        Rule::verb | Rule::claim => "`guards`, `moves`, `captures`",
-        Rule::no_cells => "`nothing`",
-        Rule::cells_word => "`cells`",
-        Rule::equals => "`=`",
-        Rule::comma => "`,`",
-        Rule::close => "`)`",
-        Rule::open_list => "`{`",
-        Rule::close_list => "`}`",
-        Rule::EOI => "the end of the line",
-        _ => return None,
     })
 }
 
@@ -223,6 +125,11 @@ impl Reader<'_> {
                 name: name(),
                 ignores_case: children(&node, Rule::ignoring_case).count() > 0,
                 entries: children(&node, Rule::legend_entry).map(|e| self.lettering(&e)).collect(),
+                codes: children(&node, Rule::legend_code)
+                    .map(|entry| {
+                        [Rule::code, Rule::name].map(|rule| self.name(&child(&entry, rule))).into()
+                    })
+                    .collect(),
             }),
             Rule::assertion => Item::Assertion(self.assertion(&node)?),
             Rule::setup_rule => Item::Rule(self.definition(&child(&node, Rule::definition), help)),

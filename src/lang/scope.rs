@@ -20,15 +20,17 @@ use super::syntax::{
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layer {
     pub sources: Vec<Arc<Source>>,
+    /// Of all their texts.
+    pub bytes: usize,
     pub definitions: Vec<Stored>,
     pub index: FxHashMap<String, usize>,
-    /// The values of the definitions without parameters, once checked. `None` is a faulty one.
+    /// The values of the definitions without parameters, once checked, and `None` for any faulty one.
     pub values: FxHashMap<String, Option<Value>>,
     pub letters: Vec<Lettering>,
     /// The names that are given symbols, for checking.
     pub symbols: Vec<Name>,
     pub symbol_of: FxHashMap<String, (char, u16)>,
-    pub legends: Vec<LegendItem>,
+    pub legends: BTreeMap<String, LegendItem>,
     pub assertions: Vec<AssertionItem>,
     /// Rules and setups each have names of their own, apart from those of pieces.
     pub rules: BTreeMap<String, Definition>,
@@ -44,9 +46,11 @@ impl Layer {
                 self.definitions.push(Stored { text: None, parsed: definition.into() });
             }
             Item::Legend(legend) => {
-                let mut names = self.legends.iter().map(|earlier| &earlier.name);
-                refuse_twin(&legend.name, names.find(|name| name.text == legend.name.text))?;
-                self.legends.push(legend);
+                refuse_twin(
+                    &legend.name,
+                    self.legends.get(&legend.name.text).map(|twin| &twin.name),
+                )?;
+                self.legends.insert(legend.name.text.clone(), legend);
             }
             Item::Letter(lettering) => self.letters.push(lettering),
             Item::Symbol(name, symbol) => {

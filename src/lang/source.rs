@@ -1,7 +1,7 @@
 //! Source texts and places in them.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::text::plain_character;
 
@@ -12,6 +12,8 @@ pub(crate) struct Source {
     /// With `\n` for line ends, and plain characters outside comments.
     pub text: String,
     pub is_standard: bool,
+    /// Where each line ends, once a fault needs its place.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -26,7 +28,12 @@ impl Source {
             plain.push_str(comment);
             plain.push('\n');
         }
-        Arc::new(Source { name: name.to_owned(), text: plain, is_standard })
+        Source::verbatim(name, plain, is_standard)
+    }
+
+    /// The text is taken as it is.
+    pub(crate) fn verbatim(name: &str, text: String, is_standard: bool) -> Arc<Source> {
+        Arc::new(Source { name: name.to_owned(), text, is_standard, line_ends: OnceLock::new() })
     }
 }
 
@@ -71,7 +78,9 @@ impl Span {
 
     /// Counted from 1.
     pub(crate) fn line(&self) -> usize {
-        self.source.text[..self.range.start].bytes().filter(|&byte| byte == b'\n').count() + 1
+        let Source { text, line_ends, .. } = &*self.source;
+        let ends = line_ends.get_or_init(|| text.match_indices('\n').map(|(end, _)| end).collect());
+        ends.partition_point(|&end| end < self.range.start) + 1
     }
 
     /// The file and line, as `pieces.fairy:3`.

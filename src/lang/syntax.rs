@@ -64,6 +64,8 @@ pub(super) struct LegendItem {
     pub name: Name,
     pub ignores_case: bool,
     pub entries: Vec<Lettering>,
+    /// Each code of two characters, and the name of its piece.
+    pub codes: Vec<(Name, Name)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

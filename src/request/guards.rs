@@ -16,6 +16,8 @@ use crate::text::listed;
 
 /// The most cells that the lists of one report hold together.
 const MAX_LISTED: usize = 50_000_000;
+/// A piece's own entry takes as much memory as this many.
+const CELLS_PER_PIECE: usize = 50;
 
 #[derive(Serialize)]
 pub(crate) struct PieceReport {
@@ -51,10 +53,10 @@ impl GuardsReport {
         let mut guardians: FxHashMap<Cell, Vec<Cell>> = FxHashMap::default();
         for (at, piece, side) in position.pieces() {
             let Reach { guards, moves, captures } = position.reach(at).expect("a piece is there");
-            listed += guards.len() + moves.len();
+            listed += CELLS_PER_PIECE + guards.len() + moves.len();
             if listed > MAX_LISTED {
                 return Err(Error::new(format!(
-                    "the lists of cells come to over the limit of {MAX_LISTED}"
+                    "the lists of pieces and cells come to over the limit of {MAX_LISTED}"
                 )));
             }
             for &cell in

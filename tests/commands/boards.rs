@@ -101,7 +101,8 @@ fn a_doubtful_board_is_refused_with_its_cause() {
         "UU/U♙",
         "{\"UU\", UU}",
         "{\"UU\",",
-        "white Kc1 LIa1",
+        "white Kc1 XXa1",
+        "white Kc1 LION",
         "99999/99999/99999999",
         "",
     ];
@@ -155,4 +156,19 @@ fn a_hole_blocks_a_rider_and_can_be_leapt() {
         run_with("o.txt", " ..\n..\n", &ask).error().contains("o.txt:2: this row does not line up")
     );
     assert!(run_with("o.txt", "..\n#.\n", &ask).error().contains("a1 is a hole"));
+}
+
+#[test]
+fn popeyes_codes_of_two_characters_name_fairy_pieces() {
+    let answer = run(&["guards", "Pieces white LIa1 paB2c2 G2h1 black Kb8 KAa8", "--json"]).json();
+    let pieces = answer["pieces"].as_array().unwrap().iter();
+    let names = Vec::from_iter(pieces.map(|piece| piece["piece"].as_str().unwrap()));
+    assert_eq!(names, ["lion", "grasshopper_2", "pao", "pao", "kangaroo", "king"]);
+    assert!(run(&["safe", "--white", "KAa1", "--board", "27"]).error().contains("or K on Aa1"));
+    let own = ["safe", "--pieces", "f", "--letters", "mine", "--white", "RKa1", "--json"];
+    assert_eq!(run_with("f", "legend mine { rk rook }", &own).json()["safe"], 49);
+    assert!(
+        run_with("f", "legend mine { rk rook, RK king }", &own).error().contains("given twice")
+    );
+    assert!(run_with("f", "legend mine { RK rook, XX rok }", &own).error().contains("`rok`"));
 }

@@ -58,34 +58,6 @@ fn faults_on_the_command_line() {
 }
 
 #[test]
-fn each_limit_is_refused_by_name() {
-    let chain = |link: fn(usize) -> String, length| (1..length).map(link).collect::<String>();
-    let cases = [
-        (format!("a = {}rook{}", "(".repeat(100_000), ")".repeat(100_000)), "limit of 64"),
-        (
-            "a0 = mao\n".to_owned() + &chain(|n| format!("a{n} = a{0} then a{0}\n", n - 1), 60),
-            "limit of 100000 parts",
-        ),
-        (
-            "f0(x) = x\na = f59(rook)\n".to_owned()
-                + &chain(|n| format!("f{n}(x) = f{0}(f{0}(x))\n", n - 1), 60),
-            "limit of 20000000 parts",
-        ),
-        (
-            "a0 = mao\n".to_owned() + &chain(|n| format!("a{n} = move(a{})\n", n - 1), 10_000),
-            "limit of 200 levels",
-        ),
-        (format!("a = rook{}", " then rook".repeat(50_000)), "limit of 200 levels"),
-    ];
-    for (text, limit) in cases {
-        let message = faults(&text);
-        assert!(message.contains(limit) && message.len() < 3000, "{limit}: {message}");
-    }
-    let endless = run(&["guards", "--topology", "torus", "--white", "forward(ubiubi) a1"]).error();
-    assert!(endless.contains("the routes of `forward(ubiubi)` multiply past the limit of 500000"));
-}
-
-#[test]
 fn a_long_chain_of_names_is_no_fault() {
     let text: String =
         (0..10_000).map(|n| format!("p{n} = p{} + leap(1,{})\n", n + 1, n % 5)).collect();
@@ -95,4 +67,15 @@ fn a_long_chain_of_names_is_no_fault() {
         &["check", "mine.fairy"],
     );
     assert_eq!(ran.text(), "mine.fairy: 10001 definitions, 1 assertion, 0 failed\n");
+}
+
+#[test]
+fn a_faulty_operator_is_not_expanded_by_what_uses_it() {
+    for body in ["toward", "leap(1)", "f(x)", "g(x)\ng(y) = ride"] {
+        for user in ["assert f(rook) at a1 guards a2", "setup s = king where stands(king, f(edge))"]
+        {
+            let message = faults(&format!("f(x) = {body}\n{user}\n"));
+            assert_eq!(message.matches("error:").count(), 1, "{message}");
+        }
+    }
 }

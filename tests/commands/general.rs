@@ -91,3 +91,32 @@ fn the_engines_agree() {
         assert_ne!(swept["total"], 0, "{line}");
     }
 }
+
+#[test]
+fn an_expression_is_one_kind_whatever_its_case_and_spaces_outside_quotes() {
+    let total = |army: &str| {
+        let arguments = ["arrange", "--army", army, "--board", "3x1", "--json"];
+        run(&arguments).json()["total"].clone()
+    };
+    assert_eq!(total("leap(1,2) 1, LEAP(1, 2) 1"), 3);
+    assert_eq!(total("betza(\"NN\") 1, betza(\"N N\") 1"), 6);
+}
+
+#[test]
+fn sides_are_swapped_even_for_a_piece_with_too_many_routes_to_list() {
+    let counts = |piece: &str| {
+        let command = ["arrange", piece, "--two-sided", "--size", "1", "--board", "6", "--json"];
+        let answer = run(&command).json();
+        [answer["total"].clone(), answer["distinct"].clone()]
+    };
+    // Burnside: of the 36 * 35, the top-bottom mirror with a swap fixes 36, as does the half turn.
+    assert_eq!(counts("step(0,1)"), [1260, 333]);
+    assert_eq!(counts("capture(step(0,1)) + move(ubiubi)"), [1260, 333]);
+}
+
+#[test]
+fn a_piece_that_lands_on_one_colour_is_split_whatever_it_takes() {
+    let army = "wazir take straight(move(wazir)) 2";
+    let command = ["arrange", "--army", army, "--opposite-colours", "--board", "4x1", "--json"];
+    assert_eq!(run(&command).json()["total"], 4);
+}

@@ -48,8 +48,17 @@ pub fn run(arguments: &[&str]) -> Ran {
 }
 
 pub fn run_in(folder: &Path, arguments: &[&str], stdin: &[u8]) -> Ran {
-    let mut command = Command::new(PROGRAM);
-    command.args(arguments).current_dir(folder);
+    ran(Command::new(PROGRAM).args(arguments).current_dir(folder), stdin)
+}
+
+/// Runs after a line of shell that sets a limit.
+#[cfg(unix)]
+pub fn run_limited(folder: &Path, limit: &str, arguments: &[&str]) -> Ran {
+    let script = format!("{limit}; exec \"$0\" \"$@\"");
+    ran(Command::new("sh").args(["-c", &script, PROGRAM]).args(arguments).current_dir(folder), b"")
+}
+
+fn ran(command: &mut Command, stdin: &[u8]) -> Ran {
     let mut child = command
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())

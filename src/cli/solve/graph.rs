@@ -1,7 +1,5 @@
 //! `graph`.
 
-use std::io::Write;
-
 use clap::Args;
 
 use crate::cli::console::{Console, Outcome, Status, note};
@@ -40,8 +38,7 @@ impl GraphArgs {
         }
         let format = self.format.unwrap_or(GraphFormat::Edges);
         if console.json {
-            serde_json::to_writer(&mut *console, &graph).map_err(std::io::Error::from)?;
-            writeln!(console)?;
+            console.json_line(&graph)?;
             return Ok(Status::Done);
         }
         match (format, graph.direction_caveat()) {

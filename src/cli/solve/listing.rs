@@ -12,7 +12,7 @@ use crate::cli::console::{Console, Outcome, Status, note};
 use crate::cli::input::new_seed;
 use crate::error::Error;
 use crate::formats::diagram::{Diagram, side_by_side};
-use crate::formats::json_line;
+
 use crate::formats::table::TableFormat;
 use crate::lang::Library;
 use crate::request::solve::{
@@ -158,7 +158,7 @@ impl<'a> Pages<'a> {
 
     fn write(&mut self, arrangement: &Arrangement) -> Outcome<()> {
         if self.console.json {
-            writeln!(self.console, "{}", json_line(arrangement))?;
+            self.console.json_line(arrangement)?;
         } else {
             if self.listed == 1 {
                 self.write_heading(&arrangement.heading())?;

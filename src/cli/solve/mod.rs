@@ -6,8 +6,6 @@ mod listing;
 mod progress;
 mod reports;
 
-use std::io::Write;
-
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -16,7 +14,7 @@ use super::console::{Console, Outcome, note};
 use super::input::stdin_lines;
 use crate::arrange::go_on_if;
 use crate::error::Result;
-use crate::formats::json_line;
+
 use crate::lang::Library;
 use crate::request::solve::{Boards, Layout, Objective, ProblemKind, SolveRequest, merge};
 use crate::text::Lines;
@@ -176,7 +174,7 @@ impl SolveArgs {
         let (boards, watcher) = (request.boards()?, Watcher::start(self.limits.control()));
         if let Some(shard) = self.limits.shard {
             let report = request.solve_shard(library, &watcher.control, shard)?;
-            watcher.aside(|| writeln!(console, "{}", json_line(&report)))?;
+            watcher.aside(|| console.json_line(&report))?;
             if report.stopped().is_some() {
                 note("the shard was stopped, so it cannot be merged");
             }

@@ -9,6 +9,9 @@ use crate::board::MAX_CELLS;
 use crate::error::{Error, Result};
 use crate::text::{Lines, excerpt, plain_text};
 
+/// More than any way of writing a board takes.
+const CHARACTERS_PER_CELL: usize = 8;
+
 /// The text of one board.
 pub(crate) struct BoardText {
     pub(super) source: String,
@@ -101,8 +104,12 @@ impl<'a> BoardTexts<'a> {
 
     fn take_if(&mut self, is_wanted: impl FnOnce(&Line) -> bool) -> Result<Option<Line>> {
         let line = if self.peek()?.is_some_and(is_wanted) { self.ahead.pop_front() } else { None };
-        self.size += line.as_ref().map_or(0, |line| line.text.len());
-        if self.size as u64 > 8 * MAX_CELLS {
+        // A row has a cell, however few its characters.
+        let size = |line: &Line| {
+            line.text.len().max(CHARACTERS_PER_CELL * (1 + line.text.matches('/').count()))
+        };
+        self.size += line.as_ref().map_or(0, size);
+        if self.size > CHARACTERS_PER_CELL * MAX_CELLS as usize {
             return Err(self.fault(
                 self.number,
                 &format!("this board is over the limit of {MAX_CELLS} cells"),

@@ -6,6 +6,7 @@ use super::grid::meaning;
 use crate::board::{Cell, Side};
 use crate::error::{Error, Result};
 use crate::eval::Position;
+use crate::lang::Library;
 use crate::text::{excerpt, plain_text, split_list};
 
 /// Cells with spaces or commas between them.
@@ -17,19 +18,30 @@ pub(crate) fn read_cells(text: &str) -> Result<Vec<Cell>> {
         .collect()
 }
 
-/// A letter and its cells run together, as in `Pa2b2`.
-fn lettered_cells(word: &str) -> Option<(char, Vec<Cell>)> {
-    let letter =
-        word.chars().next().filter(|letter| !letter.is_ascii() || letter.is_alphabetic())?;
-    let mut rest = &word[letter.len_utf8()..];
-    let mut cells = Vec::new();
-    while !rest.is_empty() {
-        let digits = rest.get(1..)?;
-        let after = digits.trim_start_matches(|c: char| c.is_ascii_digit());
-        cells.push(rest[..rest.len() - after.len()].parse().ok()?);
-        rest = after;
-    }
-    (!cells.is_empty()).then_some((letter, cells))
+/// The words of an entry that name its piece, if any do, and the cells that end it.
+pub(crate) fn piece_and_cells(library: &Library, words: &[&str]) -> (String, Vec<Cell>) {
+    // A name may look like a cell, so the first word is one only if it names no piece.
+    let is_named = words.first().is_some_and(|word| library.entry(word).is_some());
+    let cells = words.iter().skip(is_named.into()).rev().map_while(|word| word.parse().ok());
+    let mut cells: Vec<Cell> = cells.collect();
+    cells.reverse();
+    (words[..words.len() - cells.len()].join(" "), cells)
+}
+
+/// A letter or a code of two characters and its cells, run together, as in `Pa2b2` or `LIc3`.
+fn coded_cells(word: &str) -> Option<(&str, Vec<Cell>)> {
+    let first = word.chars().next().filter(|first| !first.is_ascii() || first.is_alphabetic())?;
+    let split = |length: usize| {
+        let (code, mut rest) = word.split_at_checked(length)?;
+        let mut cells = Vec::new();
+        while !rest.is_empty() {
+            let after = rest.get(1..)?.trim_start_matches(|c: char| c.is_ascii_digit());
+            cells.push(rest[..rest.len() - after.len()].parse().ok()?);
+            rest = after;
+        }
+        (!cells.is_empty()).then_some((code, cells))
+    };
+    split(first.len_utf8()).or_else(|| split(2))
 }
 
 impl PositionReader<'_> {
@@ -45,23 +57,13 @@ impl PositionReader<'_> {
         for entry in split_list(&list) {
             let words: Vec<&str> = entry.split_whitespace().collect();
             let is_named = self.library.entry(words[0]).is_some();
-            if !is_named
-                && last.is_none()
-                && words.iter().all(|word| lettered_cells(word).is_some())
-            {
+            if !is_named && last.is_none() && words.iter().all(|word| coded_cells(word).is_some()) {
                 for word in words {
                     legend = Some(self.place_lettered(position, side, word)?);
                 }
                 continue;
             }
-            // A name may look like a cell, so the first word is one only if it names no piece.
-            let cells = words
-                .iter()
-                .skip(is_named.into())
-                .rev()
-                .map_while(|word| word.parse::<Cell>().ok());
-            let cells: Vec<Cell> = cells.collect();
-            let expression = words[..words.len() - cells.len()].join(" ");
+            let (expression, cells) = piece_and_cells(self.library, &words);
             if cells.is_empty() || expression.is_empty() && last.is_none() {
                 let entry = excerpt(entry);
                 return Err(Error::new(format!(
@@ -75,7 +77,7 @@ impl PositionReader<'_> {
                     position.board(),
                 )?);
             }
-            for (mover, cell) in last.iter().cycle().zip(cells.into_iter().rev()) {
+            for (mover, cell) in last.iter().cycle().zip(cells) {
                 position.put(cell, mover)?;
             }
         }
@@ -116,13 +118,27 @@ impl PositionReader<'_> {
         let legend = self.chosen.as_ref().unwrap_or(problemist);
         let expected = || {
             Error::new(format!(
-                "expected one letter and its cells, as in Pa2b2, but found `{}`",
+                "expected a piece's letters and its cells, as in Pa2b2, but found `{}`",
                 excerpt(word)
             ))
         };
-        let (letter, cells) = lettered_cells(word).ok_or_else(expected)?;
-        let (piece, _) = meaning(letter, legend, fen)?.ok_or_else(expected)?;
-        let mover = self.movers.get(piece, side, position.board())?;
+        let (code, cells) = coded_cells(word).ok_or_else(expected)?;
+        // Past the z-file, a cell has two letters.
+        let is_on_board =
+            |text: &str| text.parse().and_then(|cell| position.board().checked_index(cell)).is_ok();
+        let piece = match code.parse::<char>() {
+            Ok(letter) => meaning(letter, legend, fen)?.ok_or_else(expected)?.0.clone(),
+            Err(_) if is_on_board(&word[1..]) => {
+                return Err(Error::new(format!(
+                    "`{word}` may be {code} on {}, or {} on {}: name the piece, in --white or --black",
+                    &word[2..],
+                    &word[..1],
+                    &word[1..]
+                )));
+            }
+            Err(_) => self.library.coded(legend, code)?,
+        };
+        let mover = self.movers.get(&piece, side, position.board())?;
         cells.into_iter().try_for_each(|cell| position.put(cell, &mover))?;
         Ok(legend.name.clone())
     }

@@ -8,7 +8,7 @@ mod rows;
 use std::collections::BTreeSet;
 
 pub(crate) use batch::{BoardText, BoardTexts};
-pub(crate) use list::read_cells;
+pub(crate) use list::{piece_and_cells, read_cells};
 
 use super::frame::Frame;
 use crate::board::Side;

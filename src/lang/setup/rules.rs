@@ -5,14 +5,14 @@ use rustc_hash::FxHashMap;
 use super::checked::{FRONT, Group, Member, Rule, Setup, Test};
 use crate::lang::diagnostic::{Diagnostic, MOST_SHOWN};
 use crate::lang::expand::Expander;
-use crate::lang::names::NameCheck;
+use crate::lang::names::{NameCheck, arity_fault};
 use crate::lang::piece::Piece;
 use crate::lang::routes::{Form, Routes};
 use crate::lang::scope::Scope;
 use crate::lang::source::Span;
 use crate::lang::syntax::{Definition, Expr, Name, Operator, Term};
 use crate::lang::vector::Vector;
-use crate::text::{counted, did_you_mean, excerpt};
+use crate::text::{did_you_mean, excerpt};
 
 /// The deepest nesting of a rule, with every name written out, and the longest line of setups.
 pub(super) const MAX_DEPTH: usize = 100;
@@ -222,15 +222,7 @@ impl<'a> RuleReader<'a> {
         wanted: &[&str],
         given: usize,
     ) -> Option<()> {
-        let least = wanted.iter().filter(|parameter| !parameter.ends_with('?')).count();
-        if (least..=wanted.len()).contains(&given) {
-            return Some(());
-        }
-        let fewer = if least < wanted.len() { format!("{least} or ") } else { String::new() };
-        let (name, most) = (&name.text, counted(wanted.len(), "argument"));
-        let message = format!("`{name}` takes {fewer}{most}, but is given {given}");
-        let help = format!("write `{name}({})`", wanted.join(", ").replace('?', ""));
-        self.refuse(Diagnostic::new(&call.span, message).help(help.replace("()", "")))
+        arity_fault(call, name, wanted, given).map_or(Some(()), |fault| self.refuse(fault))
     }
 
     /// A group of pieces whose places on the first rank are to be tested.

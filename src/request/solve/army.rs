@@ -2,6 +2,7 @@
 
 use crate::board::{Cell, Side};
 use crate::error::{Error, Result};
+use crate::formats::piece_and_cells;
 use crate::lang::{Library, Piece};
 use crate::text::{excerpt, plain_text, split_list};
 
@@ -69,15 +70,12 @@ impl Army {
                 side = Some(named);
                 words.remove(0);
             }
-            // A name may look like a cell, so the first word is one only if it names no piece.
-            let is_named = words.first().is_some_and(|word| library.entry(word).is_some());
-            let cells = words.iter().skip(is_named.into()).rev().map_while(|w| w.parse().ok());
-            let cells: Vec<Cell> = cells.collect();
+            let (expression, cells) = piece_and_cells(library, &words);
             if cells.is_empty() {
                 return Err(fault("does not end in a cell, such as d4"));
             }
-            if words.len() > cells.len() {
-                let piece = library.piece(&words[..words.len() - cells.len()].join(" "))?;
+            if !expression.is_empty() {
+                let piece = library.piece(&expression)?;
                 let place = self.place_of(&piece);
                 kind =
                     Some(place.ok_or_else(|| fault("names a piece that is not in the problem"))?);

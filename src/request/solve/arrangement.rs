@@ -93,6 +93,12 @@ impl Arrangement {
         self.diagram().svg()
     }
 
+    /// A measure of its memory.
+    pub(crate) fn cells_named(&self) -> usize {
+        let Placing { pieces, guarded, safe, .. } = &self.placing;
+        pieces.len() + guarded.len() + safe.len()
+    }
+
     /// How many arrangements count as the same one, itself included.
     pub(crate) fn forms(&self) -> usize {
         self.placing.forms
