@@ -133,3 +133,18 @@ impl Formula {
         Ok(distinct)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_that_cannot_all_be_right_give_no_number() {
+        let apply = |divisor, fixed: [u32; 2]| {
+            let formula = Formula(vec![Term { class: None, weights: vec![1, -1], divisor }]);
+            formula.apply(&fixed.map(BigUint::from).each_ref()).ok().map(|found| found.count)
+        };
+        assert_eq!(apply(2, [7, 1]), Some(3u32.into()));
+        assert_eq!([apply(2, [7, 2]), apply(2, [1, 7]), apply(0, [7, 1])], [None, None, None]);
+    }
+}

@@ -82,3 +82,17 @@ impl FromStr for Class {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_class_has_one_name_in_text_and_in_json() {
+        for class in Class::ALL {
+            assert_eq!(serde_json::to_value(class).unwrap(), class.to_string());
+            assert_eq!(format!(" {class}").to_uppercase().parse().ok(), Some(class));
+        }
+        assert!("round".parse::<Class>().is_err());
+    }
+}

@@ -26,6 +26,8 @@ mod problem;
 mod run;
 mod solver;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod unguard;
 
 pub(crate) use census::Formula;

@@ -230,4 +230,14 @@ mod tests {
         assert!(admitted.into_iter().eq(0..pairs));
         assert!(firsts.admitted.len() < pairs as usize);
     }
+
+    #[test]
+    fn the_first_form_is_admitted_while_there_is_room_and_then_the_least() {
+        for (bytes, admitted) in
+            [(0, [true, false, false]), (REMEMBERED_BYTES, [false, false, true])]
+        {
+            let mut firsts = Firsts { bytes, ..Firsts::default() };
+            assert_eq!([2, 1, 0].map(|form| firsts.admits(&[form], vec![0])), admitted);
+        }
+    }
 }

@@ -76,4 +76,15 @@ mod tests {
             }
         }
     }
+
+    #[test]
+    fn a_motion_preserves_a_board_only_if_it_keeps_the_holes() {
+        let board = Board::new(4, 2).unwrap().with_topology(Cylinder);
+        let board = board.with_holes([Cell::new(0, 0), Cell::new(2, 0)]).unwrap();
+        let kept = Motion::all(&board).filter(|motion| motion.preserves(&board));
+        let kept = Vec::from_iter(kept.map(|motion| (motion.symmetry, motion.shift.0)));
+        use Symmetry::{Identity, MirrorFiles};
+        assert_eq!(kept, [(Identity, 0), (Identity, 2), (MirrorFiles, 1), (MirrorFiles, 3)]);
+        assert!(!Motion::from(Symmetry::QuarterTurn).preserves(&Board::new(4, 2).unwrap()));
+    }
 }

@@ -82,3 +82,28 @@ impl Symmetry {
         axes_alike || keeps_axes
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_symmetry_carries_a_cell_where_its_name_says() {
+        let board = Board::new(5, 5).unwrap();
+        let images = Symmetry::ALL.map(|symmetry| {
+            format!("{} {}", symmetry.name(), symmetry.of_cell(Cell::new(1, 0), &board))
+        });
+        let expected = [
+            "identity b1",
+            "quarter turn e2",
+            "half turn d5",
+            "three-quarter turn a4",
+            "left-right mirror d1",
+            "top-bottom mirror b5",
+            "diagonal mirror a2",
+            "antidiagonal mirror e4",
+        ];
+        assert_eq!(images, expected);
+        assert_eq!(HalfTurn.of_cell(Cell::new(2, 1), &Board::new(4, 7).unwrap()), Cell::new(1, 5));
+    }
+}

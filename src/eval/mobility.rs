@@ -61,7 +61,7 @@ impl Mover {
         Some(total)
     }
 
-    fn sampled(&self, crowding: f64) -> Vec<f64> {
+    pub(super) fn sampled(&self, crowding: f64) -> Vec<f64> {
         let rng = RefCell::new(ChaCha8Rng::seed_from_u64(0));
         let samples = SAMPLES.div_ceil(self.board.area());
         let plays = |origin| {

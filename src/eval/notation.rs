@@ -27,7 +27,7 @@ struct Bench {
     wanted: [Vec<Route>; 2],
 }
 
-/// `None` if the notation, as we read it, has no way to say this piece.
+/// `None` if no sum of the terms that are tried says this piece.
 pub(crate) fn betza_of(piece: &Piece) -> Option<String> {
     let extent = Some(piece.routes().extent()).filter(|&extent| extent <= MAX_EXTENT)?;
     let side = 2 * (extent as u32 + 10) + 1;

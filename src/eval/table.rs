@@ -184,3 +184,28 @@ fn has_pext() -> bool {
     #[cfg(not(target_arch = "x86_64"))]
     false
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The widths of the tables for routes that pass these cells, and the routes left over.
+    fn layout(masks: impl IntoIterator<Item = u64>) -> (Vec<u32>, usize) {
+        let routes = masks.into_iter().map(|mask| WordRoute { target: 1, mask, occupied: 0 });
+        let table = GuardTable::of(vec![(0, routes.collect())]);
+        let (origin, (more, rest)) = (table.origins[0], &table.extras[0]);
+        assert_eq!(origin.has_extras, more.len() + rest.len() > 0);
+        let masks = origin.masks.into_iter().chain(more.iter().map(|lookup| lookup.mask));
+        (masks.map(u64::count_ones).collect(), rest.len())
+    }
+
+    #[test]
+    fn tables_are_as_few_and_as_narrow_as_will_do() {
+        assert_eq!(layout([0b1, 0b11, 0b111, 0b1000, 0b11000]), (vec![3, 2], 0));
+        assert_eq!(layout([0b1111, 0b111_0000, 0b1100_0000]), (vec![4, 4], 0));
+        assert_eq!(layout([0b1111, 0b11_0000, 0b0011]), (vec![4, 2], 0));
+        assert_eq!(layout([0xfff, 0xfff << 12, 0xfff << 24]), (vec![12; 3], 0));
+        assert_eq!(layout([0x1fff, 0b1]), (vec![1, 0], 1));
+        assert_eq!(layout((0..10).map(|shift| 0xfff << shift)), (vec![12; 8], 2));
+    }
+}

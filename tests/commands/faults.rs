@@ -81,7 +81,11 @@ fn a_signal_keeps_the_earlier_files_and_leaves_no_other() {
     let files = folder(&[("out.txt", "earlier"), ("out.svg", "earlier")]);
     let range = "unguard queen --board 4..60 --svg out.svg";
     // Only a search handles INT. Other commands inherit it as ignored if the tests run in the background.
-    let commands = [(range, "INT"), ("unguard fers --board 30 --list", "INT"), ("setup random --count 999999999", "TERM")];
+    let commands = [
+        (range, "INT"),
+        ("unguard fers --board 30 --list", "INT"),
+        ("setup random --count 999999999", "TERM"),
+    ];
     for (command, gentle) in commands {
         for signal in [gentle, "KILL"] {
             let output = signalled(files.path(), command, signal);

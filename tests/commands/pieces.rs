@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::{run, run_with};
+use crate::support::run;
 
 #[test]
 fn show() {
@@ -57,31 +57,6 @@ fn colours_and_journeys() {
 }
 
 #[test]
-fn a_betza_string_is_found_from_behaviour() {
-    let cases = [
-        ("amazon", Some("QN")),
-        ("pao", Some("mRcpR")),
-        ("grasshopper", Some("gQ")),
-        ("mao", Some("nN")),
-        ("maorider", Some("nNN")),
-        ("rose", Some("qN")),
-        ("boyscout", Some("zB")),
-        ("gryphon", Some("[F?R]")),
-        ("gold_general", Some("WfF")),
-        ("ride(0,1,12) + ride(1,1,2)", Some("R12B2")),
-        ("step(-2,1)", Some("flN")),
-        ("pawn", None),
-        ("panda", None),
-        ("giraffe", None),
-        ("rook - leap(0,15)", None),
-        ("ubiubi", None),
-    ];
-    for (piece, betza) in cases {
-        assert_eq!(run(&["show", piece, "--json"]).json()["betza"], json!(betza), "{piece}");
-    }
-}
-
-#[test]
 fn betza_extensions_are_the_pieces_that_they_name() {
     let cases = [
         ("L0", "camelrider"),
@@ -113,16 +88,6 @@ fn same_shows_a_difference() {
     assert!(answers.iter().all(|ran| ran.status == 1));
     assert_snapshot!(answers.map(|ran| ran.stdout).join("\n"));
     assert_eq!(run(&["same", "nightrider", "knight", "--board", "4"]).status, 0);
-}
-
-#[test]
-fn looping_routes_end_and_never_capture_their_own_hurdle() {
-    let text = "assert rook at a1 on 5x1 cylinder guards b1 c1 d1 e1\n\
-                assert pao at a1 on 5x1 cylinder guards nothing\n\
-                assert pao at a1 on 5x1 cylinder with enemy c1 guards b1 d1 e1, captures nothing\n\
-                assert nightrider at a1 on 5x5 torus guards 8 cells\n\
-                assert panda at a1 on 6x1 cylinder guards b1 d1 f1\n";
-    assert_eq!(run_with("t.fairy", text, &["check", "t.fairy"]).stderr, "");
 }
 
 #[test]

@@ -67,7 +67,11 @@ impl Brute {
     }
 
     pub(super) fn least_form(&self, placed: &Placed, motions: &[Change]) -> Placed {
-        motions.iter().map(|&motion| self.image(placed, motion)).min().unwrap()
+        self.forms(placed, motions).pop_first().unwrap()
+    }
+
+    pub(super) fn forms(&self, placed: &Placed, motions: &[Change]) -> BTreeSet<Placed> {
+        motions.iter().map(|&motion| self.image(placed, motion)).collect()
     }
 
     pub(super) fn class(&self, placed: &Placed, motions: &[Change]) -> Class {

@@ -81,7 +81,10 @@ impl Case {
         };
         let mut listed = Vec::new();
         let listing = request.list(&Library::standard(), &control(), selection, |arrangement| {
-            listed.push((self.placed(&arrangement), arrangement.class()));
+            let placed = self.placed(&arrangement);
+            let motions = if selection.distinct { &all } else { &plain };
+            assert_eq!(arrangement.forms(), self.brute.forms(&placed, motions).len());
+            listed.push((placed, arrangement.class()));
             ControlFlow::Continue(())
         });
         listing.unwrap();
@@ -139,6 +142,21 @@ fn armies_agree_with_brute_force() {
 #[test]
 fn two_sides_agree_with_brute_force() {
     assert!(agrees_with_brute_force(Cast::TwoSides, 50).len() >= 3);
+}
+
+#[test]
+fn a_listing_ends_at_its_limit() {
+    let request = SolveRequest::unguard("ride(0,1)", "4");
+    for (class, limit, expected) in
+        [(None, 0, 0), (None, 5, 5), (Some(Class::Axial), 7, 7), (None, 30, 24)]
+    {
+        let (selection, mut listed) = (Selection { distinct: false, class, limit: Some(limit) }, 0);
+        let listing = request.list(&Library::standard(), &control(), selection, |_| {
+            listed += 1;
+            ControlFlow::Continue(())
+        });
+        assert!(listing.is_ok() && listed == expected, "{listed} with {selection:?}");
+    }
 }
 
 #[test]

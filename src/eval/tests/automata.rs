@@ -1,0 +1,97 @@
+//! What the compiler finds out about a piece, on which the speed of a walk depends, and
+//! the long routes that it must not cut short.
+
+use super::*;
+
+#[test]
+fn a_walk_need_not_remember_where_no_cell_comes_twice() {
+    let cases = [
+        ("mao", "4 torus", true),
+        ("step(1,0) then step(0,1) then step(1,0)", "4", true),
+        ("queen", "4", true),
+        ("grasshopper", "4", true),
+        ("repeat(step(0,1))", "4 cylinder", true),
+        ("repeat(step(1,0))", "4 cylinder", false),
+        ("repeat(step(1,0))", "4", true),
+        ("repeat(step(1,1))", "4 torus", false),
+        ("pao", "4", false),
+        ("ubiubi", "4", false),
+        ("king then king", "4", false),
+    ];
+    for (text, on, is_unique) in cases {
+        let nodes = mover(text, on).automaton.nodes;
+        assert_eq!(
+            nodes.iter().all(|node| node.is_unique || node.legs.is_empty()),
+            is_unique,
+            "{text} on {on}"
+        );
+    }
+}
+
+#[test]
+fn one_walk_does_for_routes_that_keep_to_a_half_plane() {
+    let cases = [
+        ("queen", false),
+        ("mao", false),
+        ("boyscout", false),
+        ("eagle", false),
+        ("step(1,0) then step(0,1) then step(1,1) then step(-1,1) then step(1,0)", false),
+        ("step(1,0) then step(0,1) then step(-1,0)", true),
+        ("step(1,0) then step(0,-1) then step(-1,0)", true),
+        ("step(1,0) then step(-1,0)", true),
+        ("rose", true),
+    ];
+    for (text, revisits) in cases {
+        assert_eq!(mover(text, "4").automaton.revisits, revisits, "{text}");
+    }
+}
+
+#[test]
+fn long_routes_are_followed_as_far_as_they_matter() {
+    let cases = [
+        ("ride(0,1,2)", "5x1", "b1 c1"),
+        ("repeat(wazir, 3)", "3x3", "b1 c1 a2 b2 c2 a3 b3"),
+        ("repeat(step(1,0) + step(0,1), 5)", "4x4 b1 b2 b3", "a2 a3 a4 b4 c4"),
+        ("repeat(step(1,1), 4)", "3x2 torus", "b1 c1 a2 b2"),
+        ("step(6,0) + step(7,0) - ride(0,1,6)", "5x1 cylinder", "c1"),
+        ("step(-9,0) via toward(1,0, step(10,0) then step(1,0))", "3x1", "c1"),
+        (
+            "step(-35,0) via toward(1,0, step(36,0) then step(1,0)) + capture(anywhere)",
+            "30x1",
+            "c1",
+        ),
+        ("step(1,0) + step(40,0) + step(41,0) - repeat(step(2,0))", "42x1", "b1 ap1"),
+        ("capture(wazir) then wazir + move(wazir) take wazir", "3x1", ""),
+        ("rook - ride(0,1,20)", "24x1", "v1 w1 x1"),
+        ("wazir + dabbaba - step(30,0) then step(-29,0)", "3x1", "c1"),
+        ("wazir + dabbaba - move(wazir)", "3x1", "c1"),
+        ("step(1,0) then anywhere", "3x2", "c1 a2 b2 c2"),
+        ("anywhere", "3x1 cylinder", "b1 c1"),
+    ];
+    for (text, on, expected) in cases {
+        let mover = mover(text, on);
+        let found = mover.moves(0, &|_| Content::Vacant).into_iter().map(|to| mover.board.cell(to));
+        assert_eq!(Vec::from_iter(found), cells(expected), "{text}");
+    }
+}
+
+#[test]
+fn anywhere_has_only_the_vectors_that_fit_the_board() {
+    assert_eq!(mover("anywhere", "4x3").automaton.nodes[0].legs.len(), 7 * 5 - 1);
+}
+
+#[test]
+fn a_range_that_the_board_cuts_short_costs_no_stages() {
+    let stages = |text| mover(text, "8").automaton.nodes.len();
+    assert_eq!(stages("ride(0,1,1000)"), stages("rook"));
+    assert_eq!(stages("ubiubi"), 2);
+}
+
+#[test]
+fn work_and_stages_are_limited() {
+    for (text, on) in
+        [("forward(anywhere)", "360"), ("every_way then clockwise(anticlockwise(anywhere))", "40")]
+    {
+        assert!(Mover::new(&piece(text), Side::White, &board(on)).is_err(), "{text}");
+    }
+}

@@ -1,0 +1,39 @@
+//! Betza strings found from what pieces do.
+
+use super::*;
+
+#[test]
+fn a_betza_string_is_found_from_behaviour() {
+    let cases = [
+        ("amazon", Some("QN")),
+        ("pao", Some("mRcpR")),
+        ("grasshopper", Some("gQ")),
+        ("mao", Some("nN")),
+        ("maorider", Some("nNN")),
+        ("rose", Some("qN")),
+        ("boyscout", Some("zB")),
+        ("gryphon", Some("[F?R]")),
+        ("gold_general", Some("WfF")),
+        ("ride(0,1,12) + ride(1,1,2)", Some("R12B2")),
+        ("step(-2,1)", Some("flN")),
+        ("king", Some("K")),
+        ("ride(0,1,2) + ride(1,1,2)", Some("Q2")),
+        ("capture(wazir) + move(fers) + knight", Some("NmFcW")),
+        ("forward(rook) + backward(fers)", Some("fRbF")),
+        ("anywhere", Some("U")),
+        ("step(1,1) + step(2,-3)", Some("frFrbZ")),
+        ("hopper(nightrider, knight)", Some("gNN")),
+        ("betza(\"zQ\")", Some("zQ")),
+        ("moa", Some("[F-W]")),
+        ("from(dark, wazir)", None),
+        ("nothing", None),
+        ("pawn", None),
+        ("panda", None),
+        ("giraffe", None),
+        ("rook - leap(0,15)", None),
+        ("ubiubi", None),
+    ];
+    for (text, betza) in cases {
+        assert_eq!(betza_of(&piece(text)).as_deref(), betza, "{text}");
+    }
+}

@@ -1,0 +1,119 @@
+//! Walks, lists of routes and tables against the plain walker.
+
+use rand::Rng;
+
+use super::*;
+
+#[test]
+fn walks_routes_and_tables_agree_with_the_plain_walker() {
+    for_random_movers(400, 6, agreement::check);
+}
+
+#[test]
+fn guards_agree_on_boards_too_large_for_tables() {
+    for_random_movers(40, 11, agreement::check);
+}
+
+/// Each needs some part of the compiler that random expressions seldom reach.
+const AWKWARD: [&str; 22] = [
+    "locust",
+    "rose",
+    "boyscout",
+    "reflecting_bishop",
+    "bouncer",
+    "equihopper",
+    "nonstop_orix",
+    "double_rookhopper",
+    "hamster",
+    "kangaroo_lion",
+    "ubiubi",
+    "anywhere",
+    "wazir then turn(45, anywhere)",
+    "wazir over turn(90, every_way)",
+    "rook take turn(90, rook) take turn(90, wazir)",
+    "move(wazir take wazir + fers) + capture(wazir take fers + dabbaba)",
+    "rook take wazir - capture(fers)",
+    "king then king - (wazir take wazir)",
+    "king take king - move(king take king + knight)",
+    "rook then turn(180, rook) over wazir",
+    "step(7,0) via step(-6,1) via again(repeat(step(1,0)) via repeat(step(0,-1)), -1)",
+    "wazir over again(rook, 3) - leap(0,2)",
+];
+
+#[test]
+fn with_awkward_pieces_they_agree_too() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
+    let mut checked = 0;
+    for text in AWKWARD {
+        for on in ["5x4", "2x6", "4x3 cylinder", "3x3 torus b2"] {
+            println!("{text} on {on}");
+            let Ok(mover) = Mover::new(&piece(text), Side::Black, &board(on)) else { continue };
+            checked += usize::from(agreement::check(&mover, rng));
+        }
+    }
+    assert!(checked >= 3 * AWKWARD.len(), "only {checked} were checked");
+}
+
+#[test]
+fn tables_agree_with_walks_on_a_full_size_board() {
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
+    // One table, two, several, and a route too long for any.
+    for (text, on) in [("mao", "8x8"), ("queen", "8x8"), ("rose", "7x7"), ("pao", "20x1")] {
+        let mover = mover(text, on);
+        let table = GuardTable::new(&mover.piece, mover.side, &mover.board).unwrap();
+        for origin in mover.board.indices() {
+            let occupied = rng.next_u64() & rng.next_u64();
+            let guards = mover.guards(origin, &ground(&mover, occupied));
+            let guards: u64 = guards.iter().map(|index| 1 << index).sum();
+            assert_eq!(table.guards(origin, occupied), guards, "{text} from {origin}");
+        }
+    }
+}
+
+#[test]
+fn a_table_needs_few_cells_and_a_piece_that_sees_only_occupancy() {
+    for (text, on) in [("knight", "13x5"), ("to(enemy, wazir) over wazir", "4x4")] {
+        assert!(GuardTable::new(&piece(text), Side::White, &board(on)).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn the_cache_tells_pieces_sides_and_boards_apart() {
+    let (mut cache, [knight, camel]) = (MoverCache::default(), ["knight", "camel"].map(piece));
+    let mut get = |piece, side, on| cache.get(piece, side, &board(on)).unwrap();
+    let first = get(&knight, Side::White, "4");
+    for (piece, side, on) in
+        [(&camel, Side::White, "4"), (&knight, Side::Black, "4"), (&knight, Side::White, "4 a1")]
+    {
+        let mover = get(piece, side, on);
+        assert_eq!((&mover.piece, mover.side, &mover.board), (piece, side, &board(on)));
+    }
+    assert!(std::sync::Arc::ptr_eq(&first, &get(&knight, Side::White, "4")));
+}
+
+#[test]
+fn no_route_is_listed_that_another_makes_needless() {
+    let cases = [
+        ("dabbaba + wazir then turn(0, wazir)", "3x1", 1),
+        ("wazir over wazir + to(enemy, wazir) over wazir", "3x1", 1),
+        ("to(friend, wazir) over wazir + to(enemy, wazir) over wazir", "3x1", 2),
+        ("dabbaba + capture(wazir then turn(0, wazir))", "3x1", 1),
+        ("wazir over wazir + capture(to(enemy, wazir) over wazir)", "3x1", 1),
+        ("step(2,0) then step(1,0) + capture(step(1,0) then step(1,0) then step(1,0))", "4x1", 1),
+        // Only the route that did not hop c1 may come back to capture there.
+        (
+            "(step(-1,0) over step(-1,0) + to(occupied, step(-1,0)) via step(-1,0)) then step(1,0)",
+            "3x1 cylinder",
+            1,
+        ),
+        // One for each path that has no short cut.
+        ("repeat(wazir)", "3x3", 6),
+        ("repeat(king)", "4x2", 4),
+    ];
+    for (text, on, count) in cases {
+        let mover = mover(text, on);
+        let routes = mover.routes(0, Aim::Guard, &mover.bystanders()).unwrap();
+        let to_corner = routes.iter().filter(|route| route.target == mover.board.area() - 1);
+        assert_eq!(to_corner.count(), count, "{text}");
+    }
+}
