@@ -46,6 +46,22 @@ fn a_stopped_search_has_a_score_only_where_an_example_meets_the_bound() {
 }
 
 #[test]
+fn with_any_memory_an_answer_is_right_or_says_that_it_stopped() {
+    let problem = Arc::new(Problem::new(wazirs(&Board::new(4, 3).unwrap())).unwrap());
+    for (engine, size) in [(None, None), (Some("general"), None), (Some("general"), Some(6))] {
+        let query = Query { engine: engine.map(String::from), size, ..Query::default() };
+        let stops = [0, 1 << 8, 1 << 12, 1 << 16, 1 << 30].map(|bytes| {
+            let run = Run::unlimited(true).with_limits(None, bytes);
+            let answer = solve(&problem, &query, &run).unwrap();
+            assert!(answer.score == Some(6) || answer.score.is_none() && answer.stop.is_some());
+            assert!(answer.fixed.first().is_none_or(|total| total[..] == [2u32.into()]));
+            answer.stop
+        });
+        assert_eq!([stops[0], stops[4]], [Some(Stop::Memory), None]);
+    }
+}
+
+#[test]
 fn a_size_may_fill_the_board_and_no_more() {
     let board = Board::new(2, 2).unwrap();
     let problem = Problem::new(unguard(&[("leap(1,2)", Side::White, None)], &board));
