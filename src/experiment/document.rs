@@ -14,6 +14,8 @@ use crate::text::{excerpt, nearest_or_all, plain_character};
 
 /// The deepest nesting of brackets.
 const MAX_NESTING: usize = 32;
+/// The longest text. Each level of nesting reads it again.
+const MAX_BYTES: usize = 4 << 20;
 
 /// A stretch of a document. It can say so in an error long after the reading.
 #[derive(Clone, Debug)]
@@ -179,6 +181,9 @@ enum Shape {
 
 /// The whole of a document.
 pub(super) fn whole(name: &str, text: &str) -> Result<Place, Error> {
+    if text.len() > MAX_BYTES {
+        return Err(Error::new(format!("{name}: over the limit of {} MB", MAX_BYTES >> 20)));
+    }
     // Curly quotes and the like may be meant in a title, so they are mended only if need be.
     let progress = |text: &str| match options().from_str::<IgnoredAny>(text) {
         Ok(_) => (usize::MAX, 0),

@@ -23,7 +23,8 @@ fn chain(length: usize, link: impl Fn(usize, usize) -> String) -> String {
 #[test]
 fn files() {
     let megabytes = |count: usize| format!("#{}\n", "x".repeat(1023)).repeat(count << 10);
-    assert_refused("run f", &megabytes(17), "f: over the limit of 16 MB");
+    assert_refused("run f", &megabytes(5), "f: over the limit of 4 MB");
+    assert_refused("merge f", &megabytes(17), "f: over the limit of 16 MB");
     assert_refused("safe f", &"U".repeat(17 << 20), "f:1: over the limit of 16 MB");
     let (first, second) = (megabytes(3) + "import \"g\"", megabytes(2));
     assert_refused_among(&[("f", &first), ("g", &second)], "check f", "over the limit of 4 MB");
