@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, End, Leg, Modes, Node, Test};
 use super::frame::{Frame, Part, Task};
+use super::horizon::{horizon, stray};
 use crate::board::Board;
 use crate::lang::{Bend, Condition, Form, Junction, Mode, Routes, Vector};
 
@@ -39,12 +40,6 @@ pub(super) fn compile(routes: &Routes, board: &Board) -> Built<Automaton> {
         conditions[index as usize] = Condition::All(parts.into_iter().cloned().collect());
     }
     Ok(Automaton::new(builder.nodes, conditions, board))
-}
-
-/// How far a route of this part may go out of its way.
-fn stray(routes: &Routes, board: &Board) -> i64 {
-    let longest = if routes.facts().has_anywhere { board.width().max(board.height()) } else { 1 };
-    (routes.facts().reach * i64::from(longest)).min(1 << 30)
 }
 
 /// The displacements of a subtracted part, on an endless board. `land` is a move and `seize` any capture.
@@ -332,7 +327,7 @@ impl<'r, 's> Builder<'r, 's> {
         let known = self.shared.displacements.get(&part);
         if known.is_none_or(|known| known.complete_to < displacement.length()) {
             let complete_to = (2 * displacement.length()).max(8);
-            let horizon = complete_to + 2 * stray(part.0, self.board);
+            let horizon = horizon(part.0, self.board, complete_to).ok_or(TooLarge)?;
             let mut builder =
                 Builder::new(self.board, Vector::new(horizon, horizon), true, self.shared);
             builder.build(part.0, vec![Frame::new(Task::Record)])?;

@@ -11,6 +11,7 @@ mod content;
 mod demands;
 mod fixed;
 mod frame;
+mod horizon;
 mod mobility;
 mod mover;
 mod notation;

@@ -10,6 +10,8 @@ use crate::lang::{Bend, Condition, Form, Junction, Mode, Routes, Vector};
 
 /// How far the walker follows a subtracted part beyond the displacement in question.
 const MARGIN: i64 = 12;
+/// How many times as far again, since one repeat may go far out and another come back.
+const DETOUR: i64 = 4;
 /// The most legs that one walker tries. A few random pieces would take it minutes.
 const MAX_LEGS: u32 = 100_000;
 
@@ -315,7 +317,7 @@ impl<'a> Walker<'a> {
     }
 
     fn has_displacement(&self, routes: &Routes, displacement: Vector, mode: Mode) -> bool {
-        let distance = (displacement.length() / MARGIN + 2) * MARGIN;
+        let distance = (displacement.length() / MARGIN + 2) * MARGIN * DETOUR;
         let key = (routes.address(), distance);
         if !self.subtracted.borrow().contains_key(&key) {
             let mut found = Displacements::new();
