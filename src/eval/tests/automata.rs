@@ -98,19 +98,18 @@ fn work_and_stages_are_limited() {
 
 #[test]
 fn a_subtracted_part_may_go_far_out_and_come_back() {
-    // The comments say how many rounds of each make the displacement.
-    let cases = [
-        ("step(2,-1)", "step(-2,2)", (12, 12)), // 24 and 18
-        ("step(5,4)", "step(-4,-3)", (0, 2)),   // 8 and 10
-        ("step(-3,1)", "step(4,-1)", (9, 9)),   // 45 and 36
-        ("step(3,0) then step(0,2)", "step(-2,0) then step(0,-1)", (0, 15)), // 30 and 45
+    // 45 rounds of the first and 36 of the second come to (9,9).
+    let detours = [
+        "repeat(step(-3,1)) then repeat(step(4,-1))",
+        "(repeat(step(-3,1)) + step(0,1)) via capture(repeat(step(4,-1)))",
+        "repeat(step(-3,1)) then repeat(step(-3,1)) then repeat(step(4,-1))",
+        "repeat(step(-1,0) then step(-2,1)) then repeat(step(2,0) then step(2,-1))",
+        "repeat(turn(0, step(-3,1) + step(4,-1)) + clockwise(step(4,-1)))",
     ];
-    for (out, back, (x, y)) in cases {
-        let text = format!("step({x},{y}) - repeat({out}) then repeat({back})");
-        assert_eq!(mover(&text, "16").guards_alone(0), [0; 0], "{text}");
+    for detour in detours {
+        let mover = mover(&format!("step(9,9) - {detour}"), "10");
+        assert_eq!(mover.guards_alone(0), [0; 0], "{detour}");
     }
-    assert_eq!(
-        mover("step(11,11) - ride(1,2) then repeat(step(-2,2))", "12").guards_alone(0),
-        [143]
-    );
+    let unreached = mover("step(9,9) - repeat(step(-6,2)) then repeat(step(4,-1))", "10");
+    assert_eq!(unreached.guards_alone(0), [99]);
 }
