@@ -125,9 +125,10 @@ fn random_problem(piece: &str, board: &Board, rng: &mut ChaCha8Rng) -> SolveRequ
         forbid: cell_now_and_then(),
         topology: board.topology(),
         holes: board.has_holes().then(|| listed(board.holes())),
-        problem: *[Unguard, Unguard, Cover, TotalCover, IndependentCover, Arrange]
-            .choose(rng)
-            .expect("there are some"),
+        problem: random::pick(
+            rng,
+            &[Unguard, Unguard, Cover, TotalCover, IndependentCover, Arrange],
+        ),
         ..SolveRequest::unguard(piece, &board.to_string())
     };
     if request.problem == Arrange {

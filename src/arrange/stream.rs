@@ -13,7 +13,7 @@ use super::group::{Group, Subgroup};
 use super::halt::Attempt;
 use super::judge::Judge;
 use super::motions::Motions;
-use super::placement::{Arrangement, Placement};
+use super::placement::{Arrangement, Placement, go_on_if};
 use super::problem::Problem;
 use super::run::{Phase, Run};
 use super::solver::{Answer, Query, Solver, checked_score};
@@ -137,10 +137,7 @@ impl Solver<'_> {
             let mut goes_on = Ok(true);
             self.engine.list(score, &orbits, run, &mut |placements| {
                 goes_on = offer(placements);
-                match goes_on {
-                    Ok(true) => ControlFlow::Continue(()),
-                    _ => ControlFlow::Break(()),
-                }
+                go_on_if(matches!(goes_on, Ok(true)))
             })?;
             goes_on?;
         }

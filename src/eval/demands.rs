@@ -236,9 +236,11 @@ impl Listing<'_> {
     /// The demands up to a step, and one more: by rising cell, each cell once.
     fn gathered(&mut self, step: Option<usize>, last: Option<Demand>) -> Vec<Demand> {
         let steps = std::iter::successors(step, |&at| self.steps[at].parent);
-        let all: Vec<Option<Demand>> = steps.map(|at| self.steps[at].demand).collect();
-        self.work += all.len();
-        let mut demands: Vec<Demand> = all.into_iter().flatten().chain(last).collect();
+        let mut demands = Vec::from_iter(last);
+        for at in steps {
+            demands.extend(self.steps[at].demand);
+            self.work += 1;
+        }
         demands.sort_unstable_by_key(|demand| demand.cell);
         demands.dedup_by(|more, kept| {
             let is_same = more.cell == kept.cell;

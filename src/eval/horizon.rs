@@ -28,7 +28,8 @@ pub(super) fn horizon(routes: &Routes, board: &Board, length: i64) -> Option<i64
     // (d × v) / (u × v) rounds of u. A third repeat needs at most u × v rounds.
     let (mut factor, mut widest) = (1, 0);
     for (u, v) in rounds.iter().flat_map(|&u| rounds.iter().map(move |&v| (u, v))) {
-        if let Some(cross) = Some(u.cross(v).unsigned_abs()).filter(|&cross| cross > 0) {
+        let cross = u.cross(v).unsigned_abs();
+        if cross > 0 {
             let out = u.length().saturating_mul(v.x.abs() + v.y.abs());
             factor = factor.max(out.unsigned_abs().div_ceil(cross) as i64);
             widest = widest.max(cross as i64);
@@ -49,7 +50,11 @@ fn repeats_in_turn(routes: &Routes, rounds: &mut BTreeSet<Vector>) -> Option<i64
             rounds.extend(once_through(body)?);
             // A body that heeds the leg before may settle into one way of going on, and then another.
             let ways = 1 + i64::from(body.facts().needs_heading);
-            Some(ways + repeats_in_turn(body, rounds)?).filter(|_| rounds.len() <= MAX_ROUNDS)?
+            let within = repeats_in_turn(body, rounds)?;
+            if rounds.len() > MAX_ROUNDS {
+                return None;
+            }
+            ways + within
         }
         _ => {
             let each = choices(routes).iter().map(|choice| repeats_in_turn(choice, rounds));
