@@ -1,7 +1,8 @@
 //! One step of a sweep: expand every node, then merge the equal ones.
 //!
 //! A big layer is expanded in chunks, and the offspring are dealt by hash into buckets that fit the
-//! cache and merge independently. The split depends on the layer's size alone, so the order of the
+//! cache and merge independently. Where nodes have many offspring, those are merged in waves, so
+//! that they need not all be held at once. The split depends on the layer's size alone, so the order of the
 //! nodes is the same for any number of threads.
 
 use std::hash::{Hash, Hasher};
@@ -18,6 +19,10 @@ use crate::limits::{Claim, Limited, Limits, Stop, in_parallel, locked};
 /// The nodes that one job expands, until there are as many jobs as there may be buckets.
 const CHUNK: usize = 1 << 12;
 const MOST_BUCKETS: usize = 256;
+/// Chunks are expanded so many at a time, until they make a wave.
+const CHUNKS_AT_ONCE: usize = if cfg!(test) { 1 } else { 16 };
+/// A wave has at least so many offspring, and twice as many as the layer has nodes.
+const LEAST_WAVE: usize = if cfg!(test) { 1 } else { 1 << 21 };
 
 /// The nodes after some steps, with the number of paths to each.
 pub(super) struct Layer<State> {
@@ -96,6 +101,12 @@ pub(super) fn prospect<P: Programme>(programme: &P, step: usize, node: &Node<P::
     further.saturating_add(i64::from(node.score) * UNIT)
 }
 
+/// The bits of a hash below those that choose the bucket.
+#[inline(always)]
+fn within_bucket(hash: u64) -> u32 {
+    (hash >> 24) as u32
+}
+
 struct Offspring<State> {
     state: State,
     score: u32,
@@ -111,6 +122,12 @@ struct Bucket<State> {
     merged: Layer<State>,
     /// Open addressing: 0, or a node's position plus one.
     table: Vec<u32>,
+}
+
+impl<State> Default for Bucket<State> {
+    fn default() -> Self {
+        Bucket { merged: Layer::default(), table: Vec::new() }
+    }
 }
 
 /// Buffers that are reused from step to step.
@@ -135,50 +152,7 @@ impl<State: Packed> Stepper<State> {
         layer: &mut Layer<State>,
         (limits, claim): (&Limits, &mut Claim),
     ) -> Limited<()> {
-        let chunks = layer.nodes.len().div_ceil(CHUNK).clamp(1, MOST_BUCKETS);
-        let buckets = chunks.next_power_of_two();
-        let edge = if sieve.record == Record::Nothing { 0 } else { size_of::<Edge>() };
-        let merged = size_of::<Node<State>>() + 8 * layer.counts.width() + edge;
-        let bytes_each = size_of::<Offspring<State>>() * 3 / 2 + 2 * merged + 12;
-        let ledger = Mutex::new((0, claim));
-        self.broods.resize_with(chunks, Vec::new);
-        each_in_parallel(&mut self.broods, &|chunk, brood| {
-            let [first, end] = [chunk, chunk + 1].map(|chunk| chunk * layer.nodes.len() / chunks);
-            brood.resize_with(buckets, Vec::new);
-            brood.iter_mut().for_each(Vec::clear);
-            expand_chunk(programme, step, sieve, &layer.nodes[first..end], first, brood);
-            limits.tick((end - first) as u64)?;
-            let (total, claim) = &mut *locked(&ledger);
-            *total += brood.iter().map(Vec::len).sum::<usize>();
-            if *total >= u32::MAX as usize {
-                return Err(Stop::Memory);
-            }
-            claim.try_resize(claim.bytes().max(*total * bytes_each))
-        })?;
-        self.merge(buckets, sieve, layer, limits)
-    }
-
-    fn merge(
-        &mut self,
-        buckets: usize,
-        sieve: Sieve,
-        layer: &mut Layer<State>,
-        limits: &Limits,
-    ) -> Limited<()> {
-        self.buckets
-            .resize_with(buckets, || Bucket { merged: Layer::default(), table: Vec::new() });
-        loop {
-            let overflows = AtomicBool::new(false);
-            each_in_parallel(&mut self.buckets, &|index, bucket| {
-                let offspring = self.broods.iter().map(|brood| &brood[index][..]);
-                if bucket.merge(offspring, sieve, &layer.counts).is_err() {
-                    overflows.store(true, Relaxed);
-                }
-                if buckets > 1 { limits.tick(0) } else { Ok(()) }
-            })?;
-            if !overflows.into_inner() {
-                break;
-            }
+        while self.merge_offspring(programme, step, sieve, layer, (limits, claim))?.is_err() {
             layer.counts.widen();
         }
         if let [only] = &mut self.buckets[..] {
@@ -197,6 +171,66 @@ impl<State: Packed> Stepper<State> {
                 .extend(merged.edges.iter().map(|edge| Edge { to: edge.to + offset, ..*edge }));
         }
         Ok(())
+    }
+
+    /// Leaves the next layer in the buckets.
+    fn merge_offspring<P: Programme<State = State>>(
+        &mut self,
+        programme: &P,
+        step: usize,
+        sieve: Sieve,
+        layer: &Layer<State>,
+        (limits, claim): (&Limits, &mut Claim),
+    ) -> Limited<Result<(), Overflow>> {
+        let nodes = layer.nodes.len();
+        let chunks = nodes.div_ceil(CHUNK).clamp(1, MOST_BUCKETS);
+        let buckets = chunks.next_power_of_two();
+        let edge = if sieve.record == Record::Nothing { 0 } else { size_of::<Edge>() };
+        let node_bytes = 2 * (size_of::<Node<State>>() + 8 * layer.counts.width() + edge) + 12;
+        let offspring_bytes = size_of::<Offspring<State>>() * 3 / 2 + node_bytes;
+        // Which edges a listing keeps is known only once all the offspring have been seen.
+        let wave = if sieve.record == Record::All { usize::MAX } else { LEAST_WAVE.max(2 * nodes) };
+        self.buckets.resize_with(buckets, Bucket::default);
+        self.buckets.iter_mut().for_each(|bucket| bucket.clear(layer.counts.width()));
+        let (ledger, mut expanded) = (Mutex::new((0, claim)), 0);
+        while expanded < chunks {
+            let merged: usize = self.buckets.iter().map(|bucket| bucket.merged.nodes.len()).sum();
+            let (start, mut broods) = (expanded, 0);
+            locked(&ledger).0 = 0;
+            while expanded < chunks && locked(&ledger).0 < wave {
+                expanded = chunks.min(expanded + CHUNKS_AT_ONCE);
+                let done = std::mem::replace(&mut broods, expanded - start);
+                self.broods.resize_with(broods.max(self.broods.len()), Vec::new);
+                each_in_parallel(&mut self.broods[done..broods], &|number, brood| {
+                    let chunk = start + done + number;
+                    let [first, end] = [chunk, chunk + 1].map(|chunk| chunk * nodes / chunks);
+                    brood.resize_with(buckets, Vec::new);
+                    brood.iter_mut().for_each(Vec::clear);
+                    expand_chunk(programme, step, sieve, &layer.nodes[first..end], first, brood);
+                    limits.tick((end - first) as u64)?;
+                    let (total, claim) = &mut *locked(&ledger);
+                    *total += brood.iter().map(Vec::len).sum::<usize>();
+                    if merged + *total >= u32::MAX as usize {
+                        return Err(Stop::Memory);
+                    }
+                    claim.try_resize(
+                        claim.bytes().max(merged * node_bytes + *total * offspring_bytes),
+                    )
+                })?;
+            }
+            let overflows = AtomicBool::new(false);
+            each_in_parallel(&mut self.buckets, &|index, bucket| {
+                let offspring = self.broods[..broods].iter().map(|brood| &brood[index][..]);
+                if bucket.merge(offspring, sieve, &layer.counts).is_err() {
+                    overflows.store(true, Relaxed);
+                }
+                if buckets > 1 { limits.tick(0) } else { Ok(()) }
+            })?;
+            if overflows.into_inner() {
+                return Ok(Err(Overflow));
+            }
+        }
+        Ok(Ok(()))
     }
 }
 
@@ -235,7 +269,7 @@ fn expand_chunk<P: Programme>(
                     bucket.push(Offspring {
                         state,
                         score,
-                        hash: (hash >> 24) as u32,
+                        hash: within_bucket(hash),
                         parent,
                         choice,
                     });
@@ -245,7 +279,14 @@ fn expand_chunk<P: Programme>(
     }
 }
 
-impl<State: Copy + Eq> Bucket<State> {
+impl<State: Copy + Eq + Hash> Bucket<State> {
+    fn clear(&mut self, width: usize) {
+        self.merged.nodes.clear();
+        self.merged.edges.clear();
+        self.merged.counts.reset(width);
+    }
+
+    /// Adds offspring to the nodes that it has.
     fn merge<'a>(
         &mut self,
         offspring: impl Iterator<Item = &'a [Offspring<State>]> + Clone,
@@ -256,16 +297,22 @@ impl<State: Copy + Eq> Bucket<State> {
         State: 'a,
     {
         let total: usize = offspring.clone().map(<[_]>::len).sum();
-        let slots = 3 * total + 1;
+        let Layer { nodes, counts, edges } = &mut self.merged;
+        let slots = 3 * (nodes.len() + total) + 1;
+        let home = |hash: u32| ((u128::from(hash) * slots as u128) >> 32) as usize;
+        let after = |slot: usize| if slot + 1 == slots { 0 } else { slot + 1 };
         self.table.clear();
         self.table.resize(slots, 0);
-        let Layer { nodes, counts, edges } = &mut self.merged;
-        nodes.clear();
-        edges.clear();
-        counts.reset(source.width());
+        for (entry, node) in (1..).zip(nodes.iter()) {
+            let mut slot = home(within_bucket(sieve.hash(node)));
+            while self.table[slot] != 0 {
+                slot = after(slot);
+            }
+            self.table[slot] = entry;
+        }
         for child in offspring.clone().flatten() {
             let Offspring { state, score, hash, parent, choice } = *child;
-            let mut slot = ((u128::from(hash) * slots as u128) >> 32) as usize;
+            let mut slot = home(hash);
             let (to, is_first) = loop {
                 let Some(to) = (self.table[slot] as usize).checked_sub(1) else {
                     nodes.push(Node { state, score });
@@ -288,7 +335,7 @@ impl<State: Copy + Eq> Bucket<State> {
                         break (to, is_better);
                     }
                 }
-                slot = if slot + 1 == slots { 0 } else { slot + 1 };
+                slot = after(slot);
             };
             let edge = Edge { from: parent, to: to as u32, choice };
             match sieve.record {

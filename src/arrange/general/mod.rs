@@ -1,7 +1,12 @@
-//! Engines for the general problem: a sweep, a search, and annealing to help them.
+//! Engines for the general problem, in which a new piece can make a guard or remove one.
+//!
+//! They work from [`ways`], each piece's routes as demands on other cells. A [`frontier`] sweep
+//! suits many arrangements, and a [`search`] few; [`strategy`] chooses, and [`optimum`] finds the
+//! best score, with annealing to help. See docs/engines-general.md.
 
 mod frontier;
 mod heuristic;
+mod method;
 mod optimum;
 mod search;
 mod strategy;
@@ -15,9 +20,10 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rand_chacha::ChaCha8Rng;
 
+use method::Method;
 use optimum::Optimiser;
-use search::{Question, Search};
-use strategy::{Method, Strategy};
+use search::{Guess, Question};
+use strategy::Strategy;
 
 use super::driver::engine::Engine;
 use super::driver::plain::{self, Plain};
@@ -31,27 +37,24 @@ use crate::frontier::random_below;
 use crate::frontier::{Goal, Record, Sweep};
 use crate::limits::{Limited, Stop};
 
-/// The first two are in the order of `Method`.
-pub(crate) const ENGINES: &[&str] = &["frontier", "bitset", plain::NAME];
+/// All but the last are in the order of `Method`.
+pub(crate) const ENGINES: &[&str] =
+    &["frontier", "bitset", "lines", "biclique", "sat", plain::NAME];
 
 /// The engine of this name, or the most suitable. `None` if it declines the problem.
 pub(crate) fn engine(problem: Arc<Problem>, name: Option<&str>) -> Option<Box<dyn Engine>> {
     let mut general =
-        General { problem, forced: None, strategy: None, used: Method::Search, optimum: None };
+        General { problem, forced: None, strategy: None, used: Method::Bitset, optimum: None };
     let Some(name) = name else { return Some(Box::new(general)) };
-    let method = match ENGINES.iter().position(|&known| known == name)? {
-        0 => Method::Frontier,
-        1 => Method::Search,
-        _ => return Some(Box::new(Plain::new(general.problem))),
-    };
-    general.forced = Some(method);
-    let accepts = match method {
-        Method::Search => search::accepts(&general.problem),
-        Method::Frontier => {
-            let (run, orbits) =
-                (Run::unlimited(true), Orbits::trivial(general.problem.placements()));
+    general.forced = Method::ALL.get(ENGINES.iter().position(|&known| known == name)?).copied();
+    let (run, orbits) = (Run::unlimited(true), Orbits::trivial(general.problem.placements()));
+    let accepts = match general.forced {
+        None => return Some(Box::new(Plain::new(general.problem))),
+        Some(Method::Frontier) => {
             general.strategy(&run).ok()?.sweeper(&orbits, u64::MAX, &run).ok()?.is_some()
         }
+        Some(Method::Bitset) => search::bitset::accepts(&general.problem),
+        Some(_) => !general.strategy(&run).ok()?.searches.is_empty(),
     };
     accepts.then(|| Box::new(general) as _)
 }
@@ -75,11 +78,6 @@ impl General {
         Ok(self.strategy.insert(strategy))
     }
 
-    /// The search, for when there is no sweep. Without one the problem is too large to hold.
-    fn search(&mut self, run: &Run) -> Limited<&dyn Search> {
-        self.strategy(run)?.search.as_deref().ok_or(Stop::Memory)
-    }
-
     /// At the best score, a state needs only its best past.
     fn sweep_for(&self, score: usize) -> Sweep {
         let is_best = self.optimum.as_ref().is_some_and(|(best, _)| *best == score);
@@ -101,26 +99,31 @@ impl General {
             Sweep::new(Goal::Scores(least, most))
         };
         let (shard, strategy) = (run.shard(), self.strategy(run)?);
-        let mut budget = 0u64;
-        for score in least..=most {
-            budget = budget.saturating_add(strategy.budget(Question { score, orbits }, run)?);
-        }
+        let offer = |score| strategy.offer(Question { score, orbits }, Wanted::Count(shard), run);
+        let offers = (least..=most).map(offer).collect::<Limited<Vec<_>>>()?;
+        let budget = offers.iter().fold(0, |sum, offer| offer.budget.saturating_add(sum));
         let swept = match shard == Shard::WHOLE {
             true => strategy.sweep(sweep, orbits, budget, run)?,
             false => strategy.sweep_alike(sweep.sharing(shard), orbits, budget, run)?,
         };
-        if orbits.is_trivial() {
-            self.used = if swept.is_some() { Method::Frontier } else { Method::Search };
+        let mut counts = Vec::new();
+        for (score, offer) in (least..).zip(offers) {
+            let (method, count) = match &swept {
+                Some((_, swept)) => (Method::Frontier, swept.count(score)),
+                None => {
+                    let (search, question) = (offer.search()?, Question { score, orbits });
+                    (
+                        search.method(),
+                        search.explore(question, Wanted::Count(shard), run)?.total().into(),
+                    )
+                }
+            };
+            if orbits.is_trivial() {
+                self.used = method;
+            }
+            counts.push(count);
         }
-        let count = |score| match &swept {
-            Some((_, swept)) => Ok(swept.count(score)),
-            None => Ok(self
-                .search(run)?
-                .explore(Question { score, orbits }, Wanted::Count(shard), run)?
-                .total()
-                .into()),
-        };
-        (least..=most).map(count).collect()
+        Ok(counts)
     }
 }
 
@@ -142,6 +145,46 @@ impl Engine for General {
     fn assume_best(&mut self, score: usize, _: &Run) -> Limited<()> {
         self.optimum = Some((score, None));
         Ok(())
+    }
+
+    fn example(
+        &mut self,
+        score: usize,
+        placements: usize,
+        run: &Run,
+    ) -> Limited<Option<Arrangement>> {
+        let (orbits, sweep) = (Orbits::trivial(placements), self.sweep_for(score));
+        let (question, strategy) = (Question { score, orbits: &orbits }, self.strategy(run)?);
+        let offer = strategy.offer(question, Wanted::First, run)?;
+        let swept = |strategy: &mut Strategy, nodes| {
+            let swept = strategy.sweep(sweep.recording(Record::Example), &orbits, nodes, run)?;
+            Ok(swept.map(|(sweeper, swept)| {
+                swept.paths.map(|paths| sweeper.arrangement(paths.first()))
+            }))
+        };
+        if let Some(search) = offer.search().ok().filter(|_| offer.budget < u64::MAX)
+            && let Some(example) = search.dive(question, run)?
+        {
+            self.used = search.method();
+            return Ok(Some(example));
+        }
+        for nodes in strategy.turns(offer.budget, true) {
+            match strategy.guess(score, nodes, true, run)? {
+                Guess::Found(example) => return Ok(Some(example)),
+                Guess::Impossible => return Ok(None),
+                Guess::Unsettled => {}
+            }
+            if let Some(example) = swept(strategy, nodes)? {
+                return Ok(example);
+            }
+        }
+        match swept(strategy, offer.budget) {
+            // A search may never end, but it needs no memory.
+            Ok(None) | Err(Stop::Memory) => {
+                Ok(offer.search()?.explore(question, Wanted::First, run)?.example)
+            }
+            settled => settled.map(Option::flatten),
+        }
     }
 
     fn count(&mut self, score: usize, orbits: &Orbits, run: &Run) -> Limited<BigUint> {
@@ -168,14 +211,14 @@ impl Engine for General {
     ) -> Limited<()> {
         let (question, sweep) = (Question { score, orbits }, self.sweep_for(score));
         let strategy = self.strategy(run)?;
-        let budget = strategy.budget(question, run)?;
-        let swept = match strategy.sweep(sweep.recording(Record::All), orbits, budget, run) {
+        let offer = strategy.offer(question, Wanted::Count(Shard::WHOLE), run)?;
+        let swept = match strategy.sweep(sweep.recording(Record::All), orbits, offer.budget, run) {
             // A search may never end, but it needs no memory and a listing may not have to.
             Err(Stop::Memory) => None,
             swept => swept?,
         };
         let Some((sweeper, swept)) = swept else {
-            return self.search(run)?.list(question, u64::MAX, run, visit);
+            return offer.search()?.list(question, u64::MAX, run, visit);
         };
         let Some(paths) = swept.paths else { return Ok(()) };
         let (_claim, mut cursor) = (run.claim(paths.bytes())?, paths.cursor());
@@ -194,14 +237,14 @@ impl Engine for General {
     ) -> Limited<Option<Arrangement>> {
         let (orbits, sweep) = (Orbits::trivial(placements), self.sweep_for(score));
         let (question, strategy) = (Question { score, orbits: &orbits }, self.strategy(run)?);
-        let budget = strategy.budget(question, run)?;
+        let offer = strategy.offer(question, Wanted::Count(Shard::WHOLE), run)?;
         if let Some((sweeper, swept)) =
-            strategy.sweep(sweep.recording(Record::All), &orbits, budget, run)?
+            strategy.sweep(sweep.recording(Record::All), &orbits, offer.budget, run)?
         {
             let path = swept.paths.map(|paths| paths.sample(rng, run)).transpose()?;
             return Ok(path.map(|path| sweeper.arrangement(path)));
         }
-        let search = self.search(run)?;
+        let search = offer.search()?;
         let count = search.explore(question, Wanted::Count(Shard::WHOLE), run)?.total();
         let mut drawn = None;
         if count > 0 {

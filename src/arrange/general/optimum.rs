@@ -6,8 +6,9 @@
 use num_bigint::BigUint;
 
 use super::heuristic::anneal;
-use super::search::Question;
-use super::strategy::{GROWTH, Method, Strategy};
+use super::method::Method;
+use super::search::{Guess, Question, Search};
+use super::strategy::{GROWTH, LONG, Strategy};
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::judge::Judge;
 use crate::arrange::problem::placement::{Arrangement, Placement};
@@ -16,8 +17,6 @@ use crate::arrange::symmetry::orbits::Orbits;
 use crate::frontier::{Goal, Record, Sweep};
 use crate::limits::{Limited, Stop};
 
-/// A search of more nodes is worth some annealing first.
-const LONG: u64 = 20_000_000;
 /// A board with more sites than this is annealed at once.
 const LARGE: u64 = 100;
 const MIN_ANNEALING: u64 = 400_000;
@@ -54,12 +53,13 @@ impl<'a> Optimiser<'a> {
         let problem = &strategy.problem;
         let mut unrefuted: Vec<usize> = (0..=problem.cells.len()).collect();
         unrefuted.retain(|&score| !super::search::musters(problem, score, 1).is_empty());
+        unrefuted.retain(|&score| !strategy.searches.iter().any(|search| search.rules_out(score)));
         if !problem.most_is_best() {
             unrefuted.reverse();
         }
         let orbits = Orbits::trivial(problem.placements());
         let will_count = will_count && run.shard() == Shard::WHOLE;
-        let (best, used) = (None, Method::Search);
+        let (best, used) = (None, strategy.searches.first().map_or(Method::Bitset, |s| s.method()));
         Optimiser {
             strategy,
             run,
@@ -141,18 +141,31 @@ impl<'a> Optimiser<'a> {
         let sites = self.strategy.problem.cells.len() as u64;
         // On a large board even the estimates add up, and there are many scores.
         self.spent += if sites > LARGE { sites * sites } else { 0 };
-        let estimate = self.strategy.budget(question, run)?;
-        let budget = estimate.max(self.searched.saturating_mul(GROWTH)).max(self.spent);
+        let offer = self.strategy.offer(question, Wanted::First, run)?;
+        let finds_better = offer.search().is_ok_and(|search| search.finds_better());
+        let floor = self.searched.saturating_mul(GROWTH).max(self.spent);
+        let budget = if finds_better { offer.budget } else { offer.budget.max(floor) };
         let first_look = if sites > LARGE || budget > LONG { 100 * sites * sites } else { 0 };
         self.anneal(first_look.max(GROWTH * (self.spent + self.strategy.work)))?;
-        if budget > LONG {
-            self.dive(question)?;
+        if let Some(search) = offer.search().ok().filter(|_| budget > LONG) {
+            // There may be a great many arrangements.
+            search.dive(question, run)?.into_iter().for_each(|found| self.offer(score, &found));
         }
         if self.reached(score).is_some() {
             return Ok(None);
         }
+        let is_set = self.strategy.problem.has_fixed_score();
+        for nodes in self.strategy.turns(budget, is_set) {
+            match self.strategy.guess(score, nodes, is_set, run)? {
+                Guess::Found(example) => return Ok(Some(Optimum { score, example, count: None })),
+                Guess::Impossible => return Ok(self.unrefuted.pop().and(None)),
+                Guess::Unsettled => {}
+            }
+            if let Some(verdict) = self.sweep(score, nodes)? {
+                return Ok(verdict);
+            }
+        }
         if let Some(verdict) = self.sweep(score, budget)? {
-            self.used = Method::Frontier;
             return Ok(verdict);
         }
         if budget > LONG {
@@ -161,8 +174,11 @@ impl<'a> Optimiser<'a> {
                 return Ok(None);
             }
         }
-        self.used = Method::Search;
-        let search = self.strategy.search.as_ref().ok_or(Stop::Memory)?;
+        let search = offer.search()?;
+        self.used = search.method();
+        if finds_better {
+            return self.stride_down(search, question).map(|()| None);
+        }
         // A long count must not keep back the example, in case it is stopped.
         let counts = self.will_count && budget <= LONG;
         let wanted = if counts { Wanted::Count(Shard::WHOLE) } else { Wanted::First };
@@ -174,16 +190,29 @@ impl<'a> Optimiser<'a> {
         Ok(found.example.map(|example| Optimum { score, example, count }))
     }
 
-    /// Looks briefly for an arrangement, as there may be a great many.
-    fn dive(&mut self, question: Question) -> Limited<()> {
-        let mut found = None;
-        if let Some(search) = &self.strategy.search {
-            search.list(question, 1, self.run, &mut |example| {
-                found = Some(example.to_vec());
-                std::ops::ControlFlow::Break(())
-            })?;
+    /// Settles several scores at once, with a search that finds better ones than it is asked for.
+    /// Its cost grows slowly from score to score, so to take each in turn would repeat much work.
+    fn stride_down(&mut self, search: &dyn Search, mut question: Question) -> Limited<()> {
+        let allowed = GROWTH as f64 * search.size(question, Wanted::First, self.run)?;
+        for &score in self.unrefuted.iter().rev().skip(1) {
+            let easier = Question { score, ..question };
+            if self.best.as_ref().is_some_and(|(best, _)| *best >= score)
+                || search.size(easier, Wanted::First, self.run)? > allowed
+            {
+                break;
+            }
+            question = easier;
         }
-        found.into_iter().for_each(|example| self.offer(question.score, &example));
+        let found = search.explore(question, Wanted::First, self.run)?;
+        self.spent += found.nodes;
+        match found.example {
+            Some(example) => {
+                // The driver reports an example that the evaluator rejects.
+                let score = self.strategy.problem.score(&example).unwrap_or(0);
+                self.offer(score.max(question.score), &example);
+            }
+            None => self.unrefuted.retain(|&score| score < question.score),
+        }
         Ok(())
     }
 
@@ -193,6 +222,7 @@ impl<'a> Optimiser<'a> {
         let Some(sweeper) = self.strategy.sweeper(&self.orbits, budget, run)? else {
             return Ok(None);
         };
+        let searching = std::mem::replace(&mut self.used, Method::Frontier);
         if let Some(bound) =
             sweeper.bound().filter(|&bound| !is_fixed && self.is_better(score, bound))
         {
@@ -217,7 +247,7 @@ impl<'a> Optimiser<'a> {
         let before = self.strategy.work;
         let exact = Sweep::new(goal(Some(limit))).recording(Record::Example);
         let Some((sweeper, swept)) = self.strategy.sweep(exact, &self.orbits, budget, run)? else {
-            self.stride = 1;
+            (self.stride, self.used) = (1, searching);
             return Ok(None);
         };
         // Once the limit hardly prunes, more scores cost no more than one.

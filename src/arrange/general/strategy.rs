@@ -1,15 +1,19 @@
-//! The two exact methods, and the choice between them.
+//! The choice between a sweep and the searches.
 //!
 //! The size of a search can be estimated, and that of a sweep cannot. So a sweep is given about
-//! the time that the search would take, and the search is made if that is not enough.
+//! the time that the quickest search would take, and that search is made if it is not enough.
+//! Where one arrangement is wanted and the search would be long, heuristics take turns with sweeps
+//! first, at growing efforts.
 
 use std::sync::Arc;
 
 use super::frontier::Sweeper;
-use super::search::{self, Question, Search};
+use super::method::Method;
+use super::search::{self, Guess, Question, Search};
 use super::ways::Ways;
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::Problem;
+use crate::arrange::shared::jobs::Wanted;
 use crate::arrange::symmetry::orbits::Orbits;
 use crate::frontier::{Sweep, Swept};
 use crate::limits::{Limited, Stop};
@@ -21,16 +25,32 @@ pub(super) const GROWTH: u64 = 4;
 /// A search of more nodes is no way out for a sweep that has run out of memory.
 const ENDLESS: u64 = 1 << 44;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Method {
-    Frontier,
-    Search,
+/// A search of more nodes is worth some heuristics first.
+pub(super) const LONG: u64 = 20_000_000;
+/// A search of fewer nodes is over before another could be estimated.
+const QUICK: u64 = 100_000;
+/// The nodes of each turn that the heuristics have.
+const TURNS: [u64; 5] = [1 << 18, 1 << 21, 1 << 24, 1 << 27, 1 << 30];
+const NANOSECONDS_PER_NODE: u64 = 100;
+
+/// The search for a question, if any accepts the problem.
+pub(super) struct Offer {
+    search: Option<Arc<dyn Search>>,
+    /// About how many nodes it would take, and so how many a sweep may.
+    pub budget: u64,
+}
+
+impl Offer {
+    /// With no search, a problem that no sweep takes is too large to hold.
+    pub(super) fn search(&self) -> Limited<&dyn Search> {
+        self.search.as_deref().ok_or(Stop::Memory)
+    }
 }
 
 pub(super) struct Strategy {
     pub problem: Arc<Problem>,
     pub ways: Arc<Ways>,
-    pub search: Option<Box<dyn Search>>,
+    pub searches: Vec<Arc<dyn Search>>,
     forced: Option<Method>,
     made: Option<Made>,
     /// The nodes of the last sweep with no symmetry.
@@ -52,17 +72,58 @@ impl Strategy {
         run: &Run,
     ) -> Limited<Strategy> {
         let ways = Arc::new(Ways::new(problem, run)?);
-        let search = search::new(problem, &ways, run)?;
-        Ok(Strategy { problem: problem.clone(), ways, search, forced, made: None, work: 0 })
+        let searches = search::searches(problem, &ways, forced, run)?;
+        Ok(Strategy { problem: problem.clone(), ways, searches, forced, made: None, work: 0 })
     }
 
-    /// About how many nodes the search would take, and so how many a sweep may.
-    pub(super) fn budget(&self, question: Question, run: &Run) -> Limited<u64> {
-        match (&self.search, self.forced) {
-            (Some(search), None) => Ok(search.size(question, run)? as u64),
-            (_, Some(Method::Search)) => Ok(0),
-            _ => Ok(u64::MAX),
+    /// The search that promises to be quickest.
+    pub(super) fn offer(&self, question: Question, wanted: Wanted, run: &Run) -> Limited<Offer> {
+        if let Some(method) = self.forced {
+            let budget = if method == Method::Frontier { u64::MAX } else { 0 };
+            return Ok(Offer { search: self.searches.first().cloned(), budget });
         }
+        let mut offer = Offer { search: None, budget: u64::MAX };
+        for search in self.searches.iter().filter(|search| search.method() != Method::Sat) {
+            if offer.budget > QUICK {
+                let budget = search.size(question, wanted, run)? as u64;
+                if offer.search.is_none() || budget < offer.budget {
+                    offer = Offer { search: Some(search.clone()), budget };
+                }
+            }
+        }
+        Ok(offer)
+    }
+
+    /// The efforts at which heuristics and sweeps should take turns, before a search with this
+    /// budget. Clauses are poor at proving a score too good, so they are tried only where it `is_set`.
+    pub(super) fn turns(&self, budget: u64, is_set: bool) -> impl Iterator<Item = u64> + use<> {
+        let helps = self.guessers(is_set).next().is_some() && self.forced.is_none();
+        TURNS.into_iter().filter(move |&nodes| helps && budget > LONG && nodes < budget / GROWTH)
+    }
+
+    fn guessers(&self, is_set: bool) -> impl Iterator<Item = &Arc<dyn Search>> {
+        self.searches.iter().filter(move |search| {
+            search.method() == Method::Lines || is_set && search.method() == Method::Sat
+        })
+    }
+
+    /// Gives the heuristics one turn.
+    pub(super) fn guess(
+        &self,
+        score: usize,
+        nodes: u64,
+        is_set: bool,
+        run: &Run,
+    ) -> Limited<Guess> {
+        let nodes = run.unsaved(nodes * NANOSECONDS_PER_NODE) / NANOSECONDS_PER_NODE;
+        for search in self.guessers(is_set) {
+            match search.guess(score, nodes, run) {
+                Ok(Guess::Unsettled) => {}
+                Err(Stop::Memory) if !run.refusals_are_final() => {}
+                settled => return settled,
+            }
+        }
+        Ok(Guess::Unsettled)
     }
 
     /// A sweeper, if one can be made and is worth making.
@@ -83,7 +144,7 @@ impl Strategy {
         expected: u64,
         run: &Run,
     ) -> Limited<Option<Arc<Sweeper>>> {
-        if budget < SMALL || self.forced == Some(Method::Search) {
+        if budget < SMALL || self.forced.is_some_and(|method| method != Method::Frontier) {
             return Ok(None);
         }
         let expected = expected.clamp(SMALL, budget);

@@ -126,6 +126,96 @@ fn the_search_agrees_with_the_plain_engine() {
 }
 
 #[test]
+fn the_clauses_agree_with_the_plain_engine() {
+    let checked = random_problems(700..860).filter(|problem| check(problem, Some("sat")));
+    assert!(checked.count() > 25);
+}
+
+/// A problem of the kind that `lines` or `biclique` takes, if its piece and board allow.
+fn special_problem(name: &str, seed: u64, cells: Range<usize>) -> Option<Arc<Problem>> {
+    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+    let mut boards = std::iter::repeat_with(|| random::board(rng, 6));
+    let board = boards.find(|board| cells.contains(&board.cells().count()))?;
+    let mut text = || {
+        USUAL[..5]
+            .sample(rng, 1 + seed as usize % 2)
+            .copied()
+            .collect::<Vec<_>>()
+            .join("+")
+    };
+    let (own, other) = (text(), if seed.is_multiple_of(5) { text() } else { String::new() });
+    let own = if seed.is_multiple_of(7) { USUAL.choose(rng)?.to_string() } else { own };
+    let is_safety = name == "biclique" && rng.random_bool(0.5);
+    let count = is_safety.then(|| rng.random_range(0..5));
+    let goal = if is_safety { Goal::MostSafe } else { Goal::Most };
+    let mut statement =
+        Statement::new(board.clone(), vec![squad(&own, Side::White, &board, count)?], goal);
+    if name == "lines" {
+        let most = rng.random_range(0..4);
+        statement.occupied = Guardians { least: rng.random_range(0..=most), most: Some(most) };
+    } else if !is_safety {
+        let text = if other.is_empty() { &own } else { &other };
+        statement.squads.push(squad(text, Side::Black, &board, None)?);
+        (statement.sides, statement.occupied) = (2, Guardians::NONE);
+    }
+    let cells: Vec<_> = board.cells().collect();
+    for squad in 0..statement.squads.len() {
+        statement.given.extend(rng.random_bool(0.15).then_some((*cells.choose(rng)?, squad)));
+    }
+    statement.forbidden.extend(rng.random_bool(0.15).then_some(*cells.choose(rng)?));
+    Problem::new(statement).ok().map(Arc::new)
+}
+
+#[test]
+fn the_lines_and_the_bicliques_agree_with_the_plain_engine() {
+    for (name, cells) in [("lines", 6..11), ("biclique", 4..8)] {
+        let problems = (0..60).filter_map(|seed| special_problem(name, seed, cells.clone()));
+        let checked = problems.filter(|problem| check(problem, Some(name))).count();
+        assert!(checked > 20, "{name} accepted only {checked}");
+    }
+}
+
+#[test]
+fn the_lines_and_the_bicliques_agree_with_the_sweep_on_larger_boards() {
+    let scale = std::env::var("LEAPRIDER_TEST_SCALE").map_or(1, |text| text.parse().unwrap());
+    for (name, cells) in [("lines", 14..21), ("biclique", 14..26)] {
+        let mut compared = 0;
+        for problem in (0..60 * scale).filter_map(|seed| special_problem(name, seed, cells.clone()))
+        {
+            if [name, "frontier"].iter().all(|name| engine(problem.clone(), Some(name)).is_some()) {
+                let [searched, swept] =
+                    [name, "frontier"].map(|name| answers(&problem, Some(name)));
+                assert_eq!(searched, swept, "{name} on {:?}", **problem);
+                compared += 1;
+            }
+        }
+        assert!(compared > 15, "{name} accepted only {compared}");
+    }
+}
+
+#[test]
+fn the_heuristics_find_only_valid_arrangements() {
+    let mut found = 0;
+    for problem in (0..80).filter_map(|seed| special_problem("lines", seed, 14..21)) {
+        let (run, best) = (Run::unlimited(true), answers(&problem, None).map(|(best, _)| best));
+        let strategy = Strategy::new(&problem, None, &run).unwrap();
+        for search in strategy.searches.iter().filter(|search| search.method() == Method::Lines) {
+            for score in best.into_iter().flat_map(|best| [best, best + 1]) {
+                match search.guess(score, 4000, &run).unwrap() {
+                    Guess::Found(example) => {
+                        assert_eq!(problem.score(&example), Some(score), "{:?}", **problem);
+                        found += 1;
+                    }
+                    Guess::Impossible => assert_ne!(Some(score), best, "{:?}", **problem),
+                    Guess::Unsettled => {}
+                }
+            }
+        }
+    }
+    assert!(found > 5, "only {found}");
+}
+
+#[test]
 fn annealing_finds_valid_arrangements_and_mostly_the_best() {
     let (mut solvable, mut solved) = (0, 0);
     for problem in random_problems(900..1100) {
@@ -201,6 +291,7 @@ fn the_methods_agree_beyond_the_reach_of_the_plain_engine() {
             lone(text, 5, Some(4), Goal::MostSafe, [any, any]),
             lone(text, 5, Some(3), Goal::FewestUnguarded, [any, any]),
             lone(text, 4, None, Goal::Most, [none, any]),
+            lone(text, 6, Some(4), Goal::Most, [none, any]),
         ];
         for problem in problems {
             let [chosen, swept, searched] =

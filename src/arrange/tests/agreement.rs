@@ -212,6 +212,7 @@ pub(crate) fn check_judged<J: Judge>(
     static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
         [1, 3].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
     });
+    let counts_pieces = judge.counts_pieces();
     let oracle = Oracle::new(judge, label);
     let [alone, together] = POOLS.each_ref().map(|pool| {
         pool.install(|| {
@@ -223,6 +224,9 @@ pub(crate) fn check_judged<J: Judge>(
             }
             // A caller that wants a given size never asks for the best.
             shown.push(oracle.check_samples(&mut *fresh()));
+            if counts_pieces {
+                shown.push(oracle.check_examples(&mut *fresh()));
+            }
             shown
         })
     });
@@ -297,6 +301,19 @@ impl<'a> Oracle<'a> {
             assert!(holds, "the bound {bound} rules out the best score, {best}: {label}");
         }
         Vec::from_iter(example)
+    }
+
+    fn check_examples(&self, engine: &mut dyn Engine) -> Vec<Arrangement> {
+        let example = |score: usize| {
+            let (all, example) = (
+                &self.by_score[score],
+                engine.example(score, self.placements, &self.run()).unwrap(),
+            );
+            let is_right = example.as_ref().map_or(all.is_empty(), |found| all.contains(found));
+            assert!(is_right, "the example of score {score} is {example:?}: {}", self.label);
+            example
+        };
+        self.telling_scores().into_iter().filter_map(example).collect()
     }
 
     /// Returns the listings.

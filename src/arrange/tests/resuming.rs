@@ -33,6 +33,8 @@ fn a_search_that_is_killed_and_resumed_gives_the_same_answer() {
         let (occupied, vacant) = Rule::Cover.guardians();
         Statement { occupied, vacant, goal: Goal::Fewest, ..unguards(piece, side) }
     };
+    let twice = Guardians { least: 2, most: Some(2) };
+    let foes = [Side::White, Side::Black].map(|side| ("queen", side, None));
     let cases = [
         (unguards("queen", 12), None),
         (unguards("king", 12), Some("frontier")),
@@ -40,6 +42,8 @@ fn a_search_that_is_killed_and_resumed_gives_the_same_answer() {
         (coverings("knight", 8), Some("frontier")),
         (unguards("queen", 9), Some("general-bitset")),
         (unguards("grasshopper", 5), Some("general-frontier")),
+        (Statement { occupied: twice, ..unguards("queen", 7) }, Some("general-lines")),
+        (Statement { sides: 2, ..unguard(&foes, &Board::new(7, 7).unwrap()) }, Some("general-biclique")),
     ];
     let mut kills = 0;
     for (statement, engine) in cases {

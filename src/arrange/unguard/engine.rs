@@ -24,7 +24,8 @@ pub(crate) fn engine(problem: Arc<GraphProblem>, name: Option<&str>) -> Option<B
     let Some(name) = name else {
         return Some(Box::new(Unguard { problem, forced: None, components: None }));
     };
-    let methods = [Method::Matching, Method::Frontier, Method::Bitset, Method::Priced];
+    let methods =
+        [Method::Matching, Method::Frontier, Method::Bitset, Method::Priced, Method::Clusters];
     let method = methods[ENGINES.iter().position(|&known| known == name)?];
     let run = Run::unlimited(true);
     let mut components = Components::new(&problem, Some(method), &run).ok()?;

@@ -1,7 +1,7 @@
 //! The ways to solve one component.
 
 /// In the order of `Method`.
-pub(crate) const ENGINES: &[&str] = &["matching", "frontier", "bitset", "priced"];
+pub(crate) const ENGINES: &[&str] = &["matching", "frontier", "bitset", "priced", "clusters"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -9,4 +9,5 @@ pub(super) enum Method {
     Frontier,
     Bitset,
     Priced,
+    Clusters,
 }

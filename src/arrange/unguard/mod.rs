@@ -1,6 +1,11 @@
-//! Unguards on a fixed graph, which are its independent sets. See docs/engines-unguard.md.
+//! Unguards on a fixed graph, which are its independent sets.
+//!
+//! The graph falls into [`components`]. The largest sets of a bipartite one come from a
+//! [`matching`]. For anything else [`strategy`] chooses among a [`frontier`] sweep, a [`search`]
+//! and a count by [`clusters`], and [`optimum`] finds the best size. See docs/engines-unguard.md.
 
 mod bound;
+mod clusters;
 mod components;
 mod conflicts;
 mod effort;

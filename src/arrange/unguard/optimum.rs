@@ -59,6 +59,7 @@ impl Optimiser {
         strategy.ceiling = strategy.relaxed_ceiling();
         let (found, counts) = match plan? {
             Plan::Nothing => (None, None),
+            Plan::Counted(_) => unreachable!("the example is recorded"),
             Plan::Swept(swept, order) => {
                 let found = swept.paths.map(|paths| order.vertices(paths.first()));
                 strategy.ceiling = found.as_ref().map_or(strategy.ceiling, Vec::len);

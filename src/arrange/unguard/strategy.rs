@@ -1,4 +1,4 @@
-//! Chooses among the sweep and the two searches, for one graph and one window of weights.
+//! Chooses among the sweep, the two searches and the count by clusters, for one graph and one window of weights.
 //!
 //! A search's effort can be estimated beforehand. A sweep's cannot, so the sweep is tried with a
 //! share of that estimate as its budget.
@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::bound::Relaxation;
 use super::bound::cliques::{self, Clique};
+use super::clusters::Clusters;
 use super::conflicts::Conflicts;
 use super::effort::{ENDLESS, Effort};
 use super::frontier::order::Order;
@@ -17,7 +18,7 @@ use super::search::priced::Priced;
 use super::search::tree::Searcher;
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::placement::Permutation;
-use crate::arrange::shared::counts::Window;
+use crate::arrange::shared::counts::{Counts, Window};
 use crate::arrange::symmetry::group::small_group;
 use crate::frontier::{GaveUp, Goal, Record, Sweep, Swept, frontier_widths, narrowest_order};
 use crate::limits::{Limited, Stop};
@@ -25,6 +26,10 @@ use crate::limits::{Limited, Stop};
 /// A search that would take longer than this, some hours, does not replace a sweep that has run
 /// out of memory.
 const LONGEST_FALLBACK: Effort = 10_000_000_000_000;
+
+/// A count by clusters is neither shared out nor saved. So in a shard or with a checkpoint, it is
+/// made only if it takes less than this, some seconds.
+const LONGEST_UNSHARED: Effort = 20_000_000_000;
 
 /// Odd cycles are not sought in larger graphs, where the relaxation is slow to solve.
 const MOST_VERTICES_FOR_CYCLES: usize = 1000;
@@ -40,6 +45,8 @@ const SHORTEST_STRIP: usize = 12;
 pub(super) enum Plan {
     /// The bounds leave no set in the window.
     Nothing,
+    /// Only for a question that records nothing.
+    Counted(Counts),
     Swept(Swept, Arc<Order>),
     /// With the window, cut down to the ceiling, and the likely effort.
     Search(Arc<dyn Search>, Window, Effort),
@@ -78,7 +85,9 @@ pub(super) struct Strategy {
     pub ceiling: usize,
     /// The method of the latest plan.
     pub used: Option<Method>,
+    /// Never `Clusters`, which can only count, and leaves the other questions to any method.
     forced: Option<Method>,
+    prefers_clusters: bool,
     symmetries: Vec<Permutation>,
     partition: Vec<Clique>,
     lanes: Option<Arc<dyn Search>>,
@@ -115,7 +124,8 @@ impl Strategy {
             cyclic: None,
             latest: None,
             graph,
-            forced,
+            forced: forced.filter(|&method| method != Method::Clusters),
+            prefers_clusters: forced == Some(Method::Clusters),
             symmetries,
             partition,
         })
@@ -126,7 +136,7 @@ impl Strategy {
             Method::Matching => false,
             Method::Frontier => self.order(run)?.is_some(),
             Method::Bitset => self.lanes.is_some(),
-            Method::Priced => true,
+            Method::Priced | Method::Clusters => true,
         })
     }
 
@@ -166,6 +176,9 @@ impl Strategy {
         question.window = question.window.up_to(self.ceiling);
         if question.window.is_empty() {
             return Ok(Plan::Nothing);
+        }
+        if let Some(plan) = self.try_clusters(question, run)? {
+            return Ok(plan);
         }
         let budget = self.strip_budget(question.window, run)?;
         if budget > 0 {
@@ -215,6 +228,35 @@ impl Strategy {
             return Ok(plan);
         }
         Ok(self.accept(offer, question.window))
+    }
+
+    /// Counts by clusters if no search could be as quick, unless a sweep proves quicker still.
+    fn try_clusters(&mut self, question: Question, run: &Run) -> Limited<Option<Plan>> {
+        let (graph, Question { window, shard, .. }) = (self.graph.clone(), question);
+        let is_count = question.record == Record::Nothing && !question.heaviest_only;
+        let clusters = (is_count && self.forced.is_none())
+            .then(|| Clusters::new(&graph, &self.symmetries, window.most));
+        let Some(clusters) = clusters.flatten() else { return Ok(None) };
+        let (rival, is_preferred) = (clusters.rival_branches(), self.prefers_clusters);
+        if rival < self.set_up_effort() && !is_preferred {
+            return Ok(None);
+        }
+        let is_alone = shard.count == 1 && run.checkpoint().is_none();
+        let effort = clusters.effort();
+        if effort > if is_alone { LONGEST_FALLBACK } else { LONGEST_UNSHARED }
+            || effort / 4 > rival && !is_preferred
+        {
+            return Ok(None);
+        }
+        if effort > 100 * self.set_up_effort()
+            && !is_preferred
+            && let Some(plan) = self.try_sweep(question, effort / 2, true, run)?
+        {
+            return Ok(Some(plan));
+        }
+        self.used = Some(Method::Clusters);
+        let counts = if shard.owns(0) { clusters.count(window, run)? } else { Counts::new() };
+        Ok(Some(Plan::Counted(counts)))
     }
 
     /// What a sweep may spend before any search is estimated. On a strip the sweep is linear in the

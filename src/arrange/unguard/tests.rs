@@ -89,7 +89,9 @@ fn the_engines_agree_with_one_another_beyond_the_plain_one() {
         let expected =
             answers(&mut *engine(problem.clone(), None).unwrap(), &problem, short, &groups);
         let is_few = expected.1.first().is_none_or(|total| total.bits() < 14);
-        for &name in ENGINES.iter().filter(|&&name| is_few || name == "frontier") {
+        for &name in
+            ENGINES.iter().filter(|&&name| is_few && name != "clusters" || name == "frontier")
+        {
             if let Some(mut engine) = engine(problem.clone(), Some(name)) {
                 assert_eq!(
                     answers(&mut *engine, &problem, short, &groups),
@@ -99,6 +101,23 @@ fn the_engines_agree_with_one_another_beyond_the_plain_one() {
             }
         }
     }
+}
+
+#[test]
+fn clusters_agree_with_the_sweep_on_few_pieces() {
+    let mut compared = 0;
+    for seed in 0..40 {
+        let problem = Arc::new(agreement::random_problem(Rule::Unguard, 49, seed));
+        let run = Run::unlimited(true);
+        let [mut clusters, mut sweep] =
+            ["clusters", "frontier"].map(|name| engine(problem.clone(), Some(name)).unwrap());
+        for orbits in agreement::subgroups(&problem) {
+            let counts = clusters.count_each(6, &orbits, &run);
+            assert_eq!(counts, sweep.count_each(6, &orbits, &run), "seed {seed}");
+            compared += usize::from(counts.unwrap()[6].bits() > 0);
+        }
+    }
+    assert!(compared > 40, "only {compared}");
 }
 
 /// The totals are from the OEIS: A000170, A018807, and the square of a central binomial.
@@ -111,7 +130,8 @@ fn known_totals_come_out() {
         best_and_total(&square(30), &Lines::leap(1, 1)),
         (450, 155_117_520u64.pow(2).to_string())
     );
-    assert_eq!(best_and_total(&square(13), &Lines::ride(0, 1)), (13, "6227020800".into()));
+    // These layers have several chunks and many offspring, which are merged in waves.
+    assert_eq!(best_and_total(&square(16), &Lines::ride(0, 1)), (16, "20922789888000".into()));
 }
 
 #[test]

@@ -14,9 +14,6 @@ use crate::arrange::problem::placement::Placement;
 use crate::eval::{Contents, VACANT};
 use crate::limits::Limited;
 
-/// The table of triples has the square of this many sets.
-const MAX_SITES_FOR_TRIPLES: usize = 256;
-
 pub(super) struct Facts<'a> {
     problem: &'a Problem,
     /// For each placement, the sites that it could ever guard.
@@ -114,7 +111,7 @@ impl<'a> Facts<'a> {
     /// Whether a pair or triple now rules out every use of the way against a piece.
     fn add_clashes(&mut self, way: &Way) -> bool {
         let problem = self.problem;
-        let has_triples = problem.squads.len() == 1 && problem.cells.len() <= MAX_SITES_FOR_TRIPLES;
+        let has_triples = problem.squads.len() == 1;
         let mut hurdles = way.demands.iter().filter(|(_, allowed)| allowed & VACANT == 0);
         let hurdles = [hurdles.next(), hurdles.next()];
         let sorted = |mut triple: [Placement; 3]| {

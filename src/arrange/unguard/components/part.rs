@@ -107,6 +107,7 @@ impl Part {
             _ => match self.plan(window, Record::Nothing, ENDLESS, shard, run)? {
                 Plan::Swept(swept, _) => swept.counts,
                 Plan::Search(search, window, likely) => search.count(window, likely, shard, run)?,
+                Plan::Counted(counts) => counts,
                 Plan::Nothing => Counts::new(),
             },
         };
@@ -140,6 +141,7 @@ impl Part {
     ) -> Limited<Option<Vec<Vertex>>> {
         match self.plan(Window::only(weight), Record::All, ENDLESS, Shard::WHOLE, run)? {
             Plan::Nothing => Ok(None),
+            Plan::Counted(_) => unreachable!("a sample is recorded"),
             Plan::Swept(swept, order) => {
                 swept.paths.map(|paths| Ok(order.vertices(paths.sample(rng, run)?))).transpose()
             }
@@ -152,6 +154,7 @@ impl Plan {
     pub(crate) fn sets<'a>(&'a self, run: &'a Run) -> Sets<'a> {
         match self {
             Plan::Nothing => Box::new(std::iter::empty()),
+            Plan::Counted(_) => unreachable!("a listing is recorded"),
             Plan::Search(search, window, _) => search.sets(*window, run),
             Plan::Swept(swept, order) => spelt(swept.paths.as_ref(), |path| order.vertices(path)),
         }

@@ -2,7 +2,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::facts::Facts;
+use crate::arrange::general::search::facts::Facts;
 use crate::arrange::general::ways::Ways;
 use crate::arrange::problem::judge::Judge;
 use crate::arrange::problem::{Goal, Guardians, Problem};
@@ -12,6 +12,9 @@ use crate::eval::VACANT;
 /// Guardians are counted up to this many. A cell that needs more is left to the last check.
 pub(super) const DEPTH: usize = 4;
 const MAX_SHADOW_BYTES: usize = 1 << 25;
+/// With no more pieces than this, nearly every pair is allowed.
+const FEW_PIECES: usize = 5;
+const MAX_CROWDED_SITES: usize = 256;
 
 /// The guardians that cells need, as far as the search prunes by it.
 #[derive(Clone, Copy, Default)]
@@ -75,8 +78,7 @@ impl<const W: usize> Tables<W> {
             others.ones().for_each(|other| clashes[other / sites][piece].insert(other % sites));
             clashes.iter_mut().for_each(|own| own[piece].insert(piece % sites));
         }
-        let mut triples =
-            vec![Bits::EMPTY; if facts.triples.is_empty() { 0 } else { sites * sites }];
+        let mut triples = vec![Bits::EMPTY; Self::triples(problem, facts)];
         for triple in &facts.triples {
             let [a, b, c] = triple.map(|site| site as usize);
             for (a, b, c) in [(a, b, c), (b, c, a), (c, a, b)] {
@@ -100,6 +102,17 @@ impl<const W: usize> Tables<W> {
                 && !problem.has_global_demands()
                 && problem.goal.counts_pieces(),
         }
+    }
+
+    /// The number of sets in the table of triples.
+    pub(super) fn triples(problem: &Problem, facts: &Facts) -> usize {
+        if facts.triples.is_empty() { 0 } else { problem.cells.len().pow(2) }
+    }
+
+    /// Whether there are triples, and so many pieces that it pays to keep track at each node of
+    /// the pairs that they rule out.
+    pub(super) fn is_crowded(&self, pieces: usize) -> bool {
+        !self.triples.is_empty() && pieces > FEW_PIECES && self.sites <= MAX_CROWDED_SITES
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -45,14 +45,6 @@ pub(super) fn companies<const W: usize>(problem: &Problem, tables: &Tables<W>) -
     squads.into_iter().flat_map(of_squad).collect()
 }
 
-/// The numbers of the squads in up to `most` of the armies that an arrangement with this score
-/// could have.
-pub(crate) fn musters(problem: &Problem, score: usize, most: usize) -> Vec<Vec<usize>> {
-    let army = problem.squads.iter().filter_map(|squad| squad.count).fold(0, usize::saturating_add);
-    let pieces = if problem.goal.counts_pieces() { score } else { army };
-    if pieces <= problem.cells.len() { problem.musters(pieces, most) } else { Vec::new() }
-}
-
 /// A start with the given and forbidden cells, and no counts.
 pub(super) fn blank(problem: &Problem) -> Start {
     let taken = problem.given.iter().map(|&(cell, squad)| problem.placement_at(squad, cell));

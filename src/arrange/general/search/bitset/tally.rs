@@ -127,17 +127,22 @@ impl<const W: usize> Listener<W> for Counter<'_, '_> {
     fn twig(&mut self, node: &Branch<W>) -> bool {
         let (problem, pivots) = (self.referee.problem, &self.start.pivots);
         let (squad, open) = node.last_reserve();
-        let is_open = |&pivot: &Placement| {
-            problem.squad_of(pivot) == squad && open.contains(problem.site_of(pivot))
-        };
         let on_pivots = node.pieces.iter().filter(|&&(p, _)| pivots.contains(&(p as Placement)));
-        let is_simple = self.visit.is_none()
-            && self.example.is_some()
-            && on_pivots.count() < 2
-            && !pivots.iter().any(is_open);
-        if is_simple {
-            self.count += u128::from(self.start.weight) * open.len() as u128;
+        let is_simple = self.visit.is_none() && self.example.is_some() && on_pivots.count() < 2;
+        if !is_simple {
+            return false;
         }
-        is_simple
+        let mut plain = open.len();
+        for &pivot in pivots {
+            if problem.squad_of(pivot) == squad && open.contains(problem.site_of(pivot)) {
+                self.pieces.clear();
+                self.pieces.extend(node.pieces.iter().map(|&(p, _)| p as Placement).chain([pivot]));
+                self.pieces.sort_unstable();
+                self.count += u128::from(self.referee.weight(&self.pieces, self.start));
+                plain -= 1;
+            }
+        }
+        self.count += u128::from(self.start.weight) * plain as u128;
+        true
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct Branch<const W: usize> {
     pub occupied: Bits<W>,
     /// The sites that cannot be safe.
     pub spoiled: Bits<W>,
-    /// Where there are triples: the sites that a piece on each site would close, as things stand.
+    /// On a crowded board: the sites that a piece on each site would close, as things stand.
     pub clashes: Vec<Bits<W>>,
     /// Every arrangement below takes one of these, and is found under the first that it takes.
     pub branches: Vec<Decision>,
@@ -63,7 +63,10 @@ impl<const W: usize> Branch<W> {
             pieces: Vec::new(),
             occupied: Bits::EMPTY,
             spoiled: Bits::EMPTY,
-            clashes: if tables.triples.is_empty() { Vec::new() } else { tables.clashes[0].clone() },
+            clashes: match tables.is_crowded(counts.iter().sum()) {
+                true => tables.clashes[0].clone(),
+                false => Vec::new(),
+            },
             branches: Vec::new(),
             next: 0,
         }
@@ -104,6 +107,12 @@ impl<const W: usize> Branch<W> {
         if !self.clashes.is_empty() {
             for (clashes, more) in self.clashes.iter_mut().zip(&tables.triples[site * sites..]) {
                 *clashes |= *more;
+            }
+        } else if !tables.triples.is_empty() {
+            for &(other, _) in &self.pieces {
+                self.reserves
+                    .iter_mut()
+                    .for_each(|r| r.open -= tables.triples[site * sites + other]);
             }
         }
         let mut reach = tables.reach[piece];
