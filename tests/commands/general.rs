@@ -120,3 +120,32 @@ fn a_piece_that_lands_on_one_colour_is_split_whatever_it_takes() {
     let command = ["arrange", "--army", army, "--opposite-colours", "--board", "4x1", "--json"];
     assert_eq!(run(&command).json()["total"], 4);
 }
+
+/// The values are from the OEIS: A172136, A190395, A355509, A250000, A051754, A051758 and A342151.
+#[test]
+fn each_kind_of_record_has_its_method() {
+    for (command, field, value, engine) in [
+        ("unguard knight --board 20 --size 5", "total", 69_954_580_804u64, "clusters"),
+        ("unguard grasshopper --board 28 --size 3", "total", 79_946_676, "general-bitset"),
+        ("unguard knight --two-sided --board 9 --no-count", "pieces", 32, "general-biclique"),
+        ("unguard queen --two-sided --board 10 --no-count", "pieces", 14, "general-biclique"),
+        ("arrange queen --occupied 1 --most --board 16 --no-count", "pieces", 20, "general-lines"),
+        ("arrange queen --occupied 2 --most --board 10", "distinct", 3, "general-lines"),
+        ("arrange queen --board 8 --size 25 --most-safe --no-count", "safe", 3, "general-biclique"),
+    ] {
+        let report = solve(&format!("{command} --timing"), "").remove(0);
+        assert_eq!(
+            (&report[field], &report["engine"]),
+            (&value.into(), &engine.into()),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn clauses_find_arrangements_that_the_searches_do_not() {
+    let knights =
+        solve("arrange knight --occupied 3 --size 14 --board 8 --two-sided --no-count", "");
+    let officers = solve("unguard --board 5 --two-sided --no-count", OFFICERS);
+    assert_eq!((column(&knights, "pieces"), column(&officers, "pieces")), (vec![14], vec![8]));
+}

@@ -22,7 +22,7 @@ use rand_chacha::ChaCha8Rng;
 
 use method::Method;
 use optimum::Optimiser;
-use search::{Guess, Question};
+use search::Question;
 use strategy::Strategy;
 
 use super::driver::engine::Engine;
@@ -154,37 +154,10 @@ impl Engine for General {
         run: &Run,
     ) -> Limited<Option<Arrangement>> {
         let (orbits, sweep) = (Orbits::trivial(placements), self.sweep_for(score));
-        let (question, strategy) = (Question { score, orbits: &orbits }, self.strategy(run)?);
-        let offer = strategy.offer(question, Wanted::First, run)?;
-        let swept = |strategy: &mut Strategy, nodes| {
-            let swept = strategy.sweep(sweep.recording(Record::Example), &orbits, nodes, run)?;
-            Ok(swept.map(|(sweeper, swept)| {
-                swept.paths.map(|paths| sweeper.arrangement(paths.first()))
-            }))
-        };
-        if let Some(search) = offer.search().ok().filter(|_| offer.budget < u64::MAX)
-            && let Some(example) = search.dive(question, run)?
-        {
-            self.used = search.method();
-            return Ok(Some(example));
-        }
-        for nodes in strategy.turns(offer.budget, true) {
-            match strategy.guess(score, nodes, true, run)? {
-                Guess::Found(example) => return Ok(Some(example)),
-                Guess::Impossible => return Ok(None),
-                Guess::Unsettled => {}
-            }
-            if let Some(example) = swept(strategy, nodes)? {
-                return Ok(example);
-            }
-        }
-        match swept(strategy, offer.budget) {
-            // A search may never end, but it needs no memory.
-            Ok(None) | Err(Stop::Memory) => {
-                Ok(offer.search()?.explore(question, Wanted::First, run)?.example)
-            }
-            settled => settled.map(Option::flatten),
-        }
+        let (method, example) =
+            self.strategy(run)?.example(Question { score, orbits: &orbits }, sweep, run)?;
+        self.used = method;
+        Ok(example)
     }
 
     fn count(&mut self, score: usize, orbits: &Orbits, run: &Run) -> Limited<BigUint> {

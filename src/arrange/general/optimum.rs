@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 
 use super::heuristic::anneal;
 use super::method::Method;
-use super::search::{Guess, Question, Search};
+use super::search::{Question, Search};
 use super::strategy::{GROWTH, LONG, Strategy};
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::judge::Judge;
@@ -156,16 +156,19 @@ impl<'a> Optimiser<'a> {
         }
         let is_set = self.strategy.problem.has_fixed_score();
         for nodes in self.strategy.turns(budget, is_set) {
-            match self.strategy.guess(score, nodes, is_set, run)? {
-                Guess::Found(example) => return Ok(Some(Optimum { score, example, count: None })),
-                Guess::Impossible => return Ok(self.unrefuted.pop().and(None)),
-                Guess::Unsettled => {}
+            if let Some((method, example)) = self.strategy.guess(score, nodes, is_set, run)? {
+                self.used = method;
+                self.unrefuted.pop();
+                return Ok(example.map(|example| Optimum { score, example, count: None }));
             }
             if let Some(verdict) = self.sweep(score, nodes)? {
                 return Ok(verdict);
             }
         }
-        if let Some(verdict) = self.sweep(score, budget)? {
+        // A search that strides has a try at each stride, and most of those are wasted.
+        if let Some(verdict) =
+            self.sweep(score, if finds_better { budget / GROWTH } else { budget })?
+        {
             return Ok(verdict);
         }
         if budget > LONG {

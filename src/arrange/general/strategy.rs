@@ -13,13 +13,16 @@ use super::search::{self, Guess, Question, Search};
 use super::ways::Ways;
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::Problem;
+use crate::arrange::problem::placement::Arrangement;
 use crate::arrange::shared::jobs::Wanted;
 use crate::arrange::symmetry::orbits::Orbits;
-use crate::frontier::{Sweep, Swept};
+use crate::frontier::{Record, Sweep, Swept};
 use crate::limits::{Limited, Stop};
 
 /// A search of fewer nodes is over before a sweep could be made ready.
 const SMALL: u64 = 20_000;
+/// Making a sweeper costs about a node for so many bytes of ways.
+const BYTES_PER_NODE: u64 = 8;
 /// About how much more a score costs than the next better one.
 pub(super) const GROWTH: u64 = 4;
 /// A search of more nodes is no way out for a sweep that has run out of memory.
@@ -53,6 +56,8 @@ pub(super) struct Strategy {
     pub searches: Vec<Arc<dyn Search>>,
     forced: Option<Method>,
     made: Option<Made>,
+    /// About the nodes that it takes to make a sweeper.
+    preparation: u64,
     /// The nodes of the last sweep with no symmetry.
     pub work: u64,
 }
@@ -73,7 +78,8 @@ impl Strategy {
     ) -> Limited<Strategy> {
         let ways = Arc::new(Ways::new(problem, run)?);
         let searches = search::searches(problem, &ways, forced, run)?;
-        Ok(Strategy { problem: problem.clone(), ways, searches, forced, made: None, work: 0 })
+        let (problem, preparation) = (problem.clone(), ways.bytes() as u64 / BYTES_PER_NODE);
+        Ok(Strategy { problem, ways, searches, forced, made: None, preparation, work: 0 })
     }
 
     /// The search that promises to be quickest.
@@ -107,23 +113,64 @@ impl Strategy {
         })
     }
 
-    /// Gives the heuristics one turn.
+    /// Gives the heuristics one turn, and says which settled the score, if any did.
     pub(super) fn guess(
         &self,
         score: usize,
         nodes: u64,
         is_set: bool,
         run: &Run,
-    ) -> Limited<Guess> {
+    ) -> Limited<Option<(Method, Option<Arrangement>)>> {
         let nodes = run.unsaved(nodes * NANOSECONDS_PER_NODE) / NANOSECONDS_PER_NODE;
         for search in self.guessers(is_set) {
             match search.guess(score, nodes, run) {
                 Ok(Guess::Unsettled) => {}
                 Err(Stop::Memory) if !run.refusals_are_final() => {}
-                settled => return settled,
+                Err(stop) => return Err(stop),
+                Ok(Guess::Found(example)) => return Ok(Some((search.method(), Some(example)))),
+                Ok(Guess::Impossible) => return Ok(Some((search.method(), None))),
             }
         }
-        Ok(Guess::Unsettled)
+        Ok(None)
+    }
+
+    /// Any arrangement that a question about a number of pieces asks for, and what settled it.
+    pub(super) fn example(
+        &mut self,
+        question: Question,
+        sweep: Sweep,
+        run: &Run,
+    ) -> Limited<(Method, Option<Arrangement>)> {
+        let offer = self.offer(question, Wanted::First, run)?;
+        let swept = |strategy: &mut Strategy, nodes| {
+            let swept =
+                strategy.sweep(sweep.recording(Record::Example), question.orbits, nodes, run)?;
+            Ok(swept.map(|(sweeper, swept)| {
+                (Method::Frontier, swept.paths.map(|paths| sweeper.arrangement(paths.first())))
+            }))
+        };
+        if let Some(search) = offer.search().ok().filter(|_| self.forced != Some(Method::Frontier))
+            && let Some(example) = search.dive(question, run)?
+        {
+            return Ok((search.method(), Some(example)));
+        }
+        for nodes in self.turns(offer.budget, true) {
+            if let Some(settled) = self.guess(question.score, nodes, true, run)? {
+                return Ok(settled);
+            }
+            if let Some(settled) = swept(self, nodes)? {
+                return Ok(settled);
+            }
+        }
+        match swept(self, offer.budget) {
+            Ok(Some(settled)) => Ok(settled),
+            // A search may never end, but it needs no memory.
+            Ok(None) | Err(Stop::Memory) => {
+                let search = offer.search()?;
+                Ok((search.method(), search.explore(question, Wanted::First, run)?.example))
+            }
+            Err(stop) => Err(stop),
+        }
     }
 
     /// A sweeper, if one can be made and is worth making.
@@ -144,7 +191,9 @@ impl Strategy {
         expected: u64,
         run: &Run,
     ) -> Limited<Option<Arc<Sweeper>>> {
-        if budget < SMALL || self.forced.is_some_and(|method| method != Method::Frontier) {
+        if budget < SMALL.max(self.preparation)
+            || self.forced.is_some_and(|method| method != Method::Frontier)
+        {
             return Ok(None);
         }
         let expected = expected.clamp(SMALL, budget);

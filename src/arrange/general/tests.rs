@@ -4,6 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rand_chacha::rand_core::SeedableRng;
 
+use super::search::Guess;
 use super::ways::Ways;
 use super::*;
 use crate::arrange::problem::placement::Permutation;
@@ -136,13 +137,8 @@ fn special_problem(name: &str, seed: u64, cells: Range<usize>) -> Option<Arc<Pro
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let mut boards = std::iter::repeat_with(|| random::board(rng, 6));
     let board = boards.find(|board| cells.contains(&board.cells().count()))?;
-    let mut text = || {
-        USUAL[..5]
-            .sample(rng, 1 + seed as usize % 2)
-            .copied()
-            .collect::<Vec<_>>()
-            .join("+")
-    };
+    let mut text =
+        || USUAL[..5].sample(rng, 1 + seed as usize % 2).copied().collect::<Vec<_>>().join("+");
     let (own, other) = (text(), if seed.is_multiple_of(5) { text() } else { String::new() });
     let own = if seed.is_multiple_of(7) { USUAL.choose(rng)?.to_string() } else { own };
     let is_safety = name == "biclique" && rng.random_bool(0.5);

@@ -43,7 +43,10 @@ fn a_search_that_is_killed_and_resumed_gives_the_same_answer() {
         (unguards("queen", 9), Some("general-bitset")),
         (unguards("grasshopper", 5), Some("general-frontier")),
         (Statement { occupied: twice, ..unguards("queen", 7) }, Some("general-lines")),
-        (Statement { sides: 2, ..unguard(&foes, &Board::new(7, 7).unwrap()) }, Some("general-biclique")),
+        (
+            Statement { sides: 2, ..unguard(&foes, &Board::new(7, 7).unwrap()) },
+            Some("general-biclique"),
+        ),
     ];
     let mut kills = 0;
     for (statement, engine) in cases {

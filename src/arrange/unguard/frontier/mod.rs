@@ -4,6 +4,7 @@
 //! of the cliques that still have an open vertex.
 
 pub(super) mod order;
+mod slots;
 
 use super::bound::Relaxation;
 use super::bound::packing;
@@ -47,6 +48,10 @@ impl Order {
     }
 }
 
+fn bits<const WORDS: usize>(slots: impl Iterator<Item = u32>) -> Bits<WORDS> {
+    slots.map(|slot| slot as usize).collect()
+}
+
 /// One way to take a step.
 struct Pick<const WORDS: usize> {
     needs: Bits<WORDS>,
@@ -63,7 +68,10 @@ struct Blocking<'a, const WORDS: usize> {
     unreached: Vec<(usize, &'a [Vertex], u64)>,
     unreached_price: u64,
     reached: Vec<(&'a [Vertex], u64)>,
-    decided: Bits<WORDS>,
+    /// The bit of each vertex ahead that has one, after the step.
+    slot_of: Vec<u32>,
+    freed: Bits<WORDS>,
+    copies: &'a [(u32, u32)],
     choices: Vec<Pick<WORDS>>,
     /// The price of the cliques that no state can have closed.
     sure_price: u64,
@@ -87,7 +95,9 @@ impl<'a, const WORDS: usize> Blocking<'a, WORDS> {
             unreached_price: unreached.iter().map(|&(.., price)| price).sum(),
             unreached,
             reached: Vec::new(),
-            decided: Bits::EMPTY,
+            slot_of: vec![0; graph.len()],
+            freed: Bits::EMPTY,
+            copies: &[],
             choices: Vec::new(),
             sure_price: 0,
             masks: Vec::new(),
@@ -95,24 +105,21 @@ impl<'a, const WORDS: usize> Blocking<'a, WORDS> {
         }
     }
 
-    fn bits(&self, vertices: impl Iterator<Item = Vertex>) -> Bits<WORDS> {
-        vertices.filter_map(|v| self.order.slots.of[v as usize]).map(|slot| slot as usize).collect()
-    }
-
     fn prepare_choices(&mut self, step: usize) {
-        let (Order { steps, spans, .. }, graph) = (self.order, self.graph);
-        let choice = |label| {
-            let taken = || chosen(&steps[step], label);
-            let blocked = taken().flat_map(|vertex| graph.around(vertex)).copied();
+        let (graph, vertices) = (self.graph, &self.order.steps[step]);
+        let slots = &self.order.slots.steps[step];
+        let choice = |label: u32| {
+            let taken = || Bits([label.into()]).iter().map(|place| &slots.vertices[place]);
             Pick {
-                needs: self.bits(taken()),
-                blocks: self.bits(blocked.filter(|&other| spans[other as usize].end > step)),
-                gain: taken().map(|vertex| graph.weights[vertex as usize]).sum(),
+                needs: bits(taken().filter_map(|(own, _)| *own)),
+                blocks: bits(taken().flat_map(|(_, blocked)| blocked).copied()),
+                gain: chosen(vertices, label).map(|vertex| graph.weights[vertex as usize]).sum(),
                 label,
             }
         };
-        self.choices = graph.independent_sets(&steps[step]).into_iter().map(choice).collect();
-        self.decided = self.bits(steps[step].iter().copied());
+        self.choices = graph.independent_sets(vertices).into_iter().map(choice).collect();
+        (self.freed, self.copies) = (bits(slots.freed.iter().copied()), &slots.copies);
+        slots.moves.iter().for_each(|&(vertex, slot)| self.slot_of[vertex as usize] = slot);
     }
 
     fn prepare_bound(&mut self, step: usize) {
@@ -131,7 +138,8 @@ impl<'a, const WORDS: usize> Blocking<'a, WORDS> {
             if ahead(members).any(|vertex| spans[vertex as usize].start > step) {
                 self.sure_price += price;
             } else {
-                closable.push((self.bits(ahead(members)), price));
+                closable
+                    .push((bits::<WORDS>(ahead(members).map(|v| self.slot_of[v as usize])), price));
             }
         }
         closable.sort_unstable();
@@ -163,14 +171,17 @@ impl<const WORDS: usize> Programme for Blocking<'_, WORDS> {
     }
 
     fn effort(&self, nodes: usize) -> Effort {
-        let each = 40 + 10 * WORDS + self.choices.len() * (4 + self.masks.len() * WORDS / 8);
+        let each = 40
+            + 10 * WORDS
+            + self.copies.len()
+            + self.choices.len() * (4 + self.masks.len() * WORDS / 8);
         (nodes * each + 2000 + 50 * self.reached.len()) as Effort
     }
 
     fn touched(&self, step: usize) -> Bits<WORDS> {
-        let own = &self.order.steps[step];
-        let near = own.iter().flat_map(|&vertex| self.graph.around(vertex));
-        self.bits(near.filter(|&&v| self.order.spans[v as usize].end > step).chain(own).copied())
+        let slots = &self.order.slots.steps[step];
+        let own = slots.vertices.iter().flat_map(|(own, blocked)| own.iter().chain(blocked));
+        bits(own.copied().chain(slots.copies.iter().map(|&(old, _)| old)))
     }
 
     #[inline(always)]
@@ -180,7 +191,12 @@ impl<const WORDS: usize> Programme for Blocking<'_, WORDS> {
         state: &Bits<WORDS>,
         mut emit: impl FnMut(Bits<WORDS>, u32, u32),
     ) {
-        let ahead = *state - self.decided;
+        let mut ahead = *state - self.freed;
+        for &(old, new) in self.copies {
+            let (old, new) = (old as usize, new as usize);
+            ahead.0[new / 64 % WORDS] |=
+                (state.0[old / 64 % WORDS] >> (old % 64) & 1) << (new % 64);
+        }
         for choice in &self.choices {
             if !state.intersects(&choice.needs) {
                 emit(ahead | choice.blocks, choice.gain, choice.label);

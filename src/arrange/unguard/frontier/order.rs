@@ -1,9 +1,10 @@
 //! The order in which a sweep decides the vertices.
 
+use super::slots::Slots;
 use crate::arrange::driver::run::Run;
 use crate::arrange::unguard::bound::Relaxation;
 use crate::arrange::unguard::conflicts::{Conflicts, Vertex};
-use crate::frontier::{self, Slots};
+use crate::frontier;
 use crate::limits::Limited;
 
 /// A clique with so many members is a line, which a frontier crosses with one bit of knowledge.
@@ -51,7 +52,7 @@ impl Order {
             own.iter().map(|&other| step_of[other as usize]).fold(step, usize::min)..step
         };
         let spans: Vec<_> = graph.links.iter().zip(&step_of).map(span).collect();
-        let slots = Slots::new(&spans);
+        let slots = Slots::new(graph, &steps);
         Ok((slots.width <= MOST_SLOTS).then_some(Order { steps, spans, slots }))
     }
 

@@ -12,7 +12,7 @@ use split::Split;
 
 use super::facts::Facts;
 use super::tree::Tree;
-use super::{Method, Question, Search};
+use super::{Method, Question, Search, musters};
 use crate::arrange::driver::run::Run;
 use crate::arrange::general::ways::{Way, Ways};
 use crate::arrange::problem::judge::Judge;
@@ -31,6 +31,7 @@ type Pair<const W: usize> = [Bits<W>; 2];
 
 struct Biclique<const W: usize> {
     problem: Arc<Problem>,
+    given: Pair<W>,
     /// For each set and site, the sites that the other set cannot have if this one has it.
     clashes: [Vec<Bits<W>>; 2],
     /// Groups of three or more sites, of which only one of the two sets can have any.
@@ -64,6 +65,13 @@ pub(super) fn new(problem: &Arc<Problem>, ways: &Ways, facts: &Facts) -> Option<
 }
 
 impl<const W: usize> Biclique<W> {
+    /// The sites that each set needs besides the given ones. `None` if no army has the score.
+    fn needs(&self, score: usize) -> Option<[usize; 2]> {
+        let (muster, given) = (musters(&self.problem, score, 1).pop()?, self.given);
+        let second = muster.get(1).unwrap_or(&score);
+        Some([muster[0].checked_sub(given[0].len())?, second.checked_sub(given[1].len())?])
+    }
+
     fn new(problem: &Arc<Problem>, ways: &Ways, facts: &Facts) -> Self {
         let sites = problem.cells.len();
         let mut clashes = [vec![Bits::EMPTY; sites], vec![Bits::EMPTY; sites]];
@@ -80,13 +88,25 @@ impl<const W: usize> Biclique<W> {
             map.extend_from_within(..);
             map[sites..].iter_mut().for_each(|image| *image += sites as u32);
         }
+        let placed = problem.given.iter().map(|&(cell, squad)| problem.placement_at(squad, cell));
         Biclique {
             problem: problem.clone(),
+            given: pair(placed, sites),
             lines: lines(problem, ways, &clashes[0]),
             clashes,
             symmetries,
         }
     }
+}
+
+/// From numbers that count the sites of the second set after those of the first.
+fn pair<const W: usize>(members: impl Iterator<Item = u32>, sites: usize) -> Pair<W> {
+    let mut pair = [Bits::EMPTY; 2];
+    for member in members.map(|member| member as usize) {
+        let set = usize::from(member >= sites);
+        pair[set].insert(member - set * sites);
+    }
+    pair
 }
 
 /// The longest routes whose sites all clash with one another.
@@ -126,7 +146,11 @@ impl<const W: usize> Search for Biclique<W> {
         Split::new(self, question, false).list(budget, run, visit)
     }
 
-    /// Two sides at peace stay so when each loses a piece.
+    fn rules_out(&self, score: usize) -> bool {
+        self.needs(score).is_none()
+    }
+
+    /// Two sides at peace stay so when each loses a piece that is not given.
     fn finds_better(&self) -> bool {
         self.problem.goal.most_is_best() && !self.problem.has_fixed_score()
     }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use super::{Biclique, Pair, bound};
+use super::{Biclique, Pair, bound, pair};
+use crate::arrange::general::search::Question;
 use crate::arrange::general::search::tree::Tree;
-use crate::arrange::general::search::{Question, musters};
 use crate::arrange::problem::placement::Arrangement;
 use crate::board::Bits;
 
@@ -25,8 +25,6 @@ pub(super) struct Split<'a, const W: usize> {
     score: usize,
     /// Whether any one arrangement will do. Then forks may overlap, and images are skipped.
     wants_one: bool,
-    given: Pair<W>,
-    /// The sites that each set needs besides the given ones. `None` if no army has the score.
     needs: Option<[usize; 2]>,
     /// Those of the question that have several members.
     orbits: Vec<Pair<W>>,
@@ -52,12 +50,7 @@ struct Duty<const W: usize> {
 impl<'a, const W: usize> Split<'a, W> {
     pub(super) fn new(graph: &'a Biclique<W>, question: Question, wants_one: bool) -> Self {
         let (problem, Question { score, orbits }) = (&*graph.problem, question);
-        let placed = problem.given.iter().map(|&(cell, squad)| problem.placement_at(squad, cell));
-        let given: Pair<W> = pair(placed, problem.cells.len());
-        let needs = musters(problem, score, 1).first().and_then(|muster| {
-            let second = muster.get(1).unwrap_or(&score);
-            Some([muster[0].checked_sub(given[0].len())?, second.checked_sub(given[1].len())?])
-        });
+        let needs = graph.needs(score);
         let shared = orbits.members().iter().filter(|orbit| orbit.len() > 1);
         let mut orbits: Vec<Pair<W>> =
             shared.map(|orbit| pair(orbit.iter().copied(), problem.cells.len())).collect();
@@ -65,7 +58,7 @@ impl<'a, const W: usize> Split<'a, W> {
             // The safe cells of a symmetric arrangement are symmetric too.
             orbits = orbits.iter().flat_map(|&[own, none]| [[own, none], [none, own]]).collect();
         }
-        Split { graph, score, wants_one: wants_one && orbits.is_empty(), given, needs, orbits }
+        Split { graph, score, wants_one: wants_one && orbits.is_empty(), needs, orbits }
     }
 
     /// Closes what cannot be used, and chooses the groups of the next fork: empty ones if nothing
@@ -185,7 +178,7 @@ impl<'a, const W: usize> Split<'a, W> {
 
     fn arrangement(&self, branch: &Branch<W>) -> Option<Arrangement> {
         let Biclique { problem, clashes, .. } = self.graph;
-        let held = [0, 1].map(|set| branch.taken[set] | self.given[set]);
+        let held = [0, 1].map(|set| branch.taken[set] | self.graph.given[set]);
         let spoiled = held[0].iter().fold(Bits::EMPTY, |all, site| all | clashes[0][site]);
         let has_score = problem.sides == 2 || problem.cells.len() - spoiled.len() == self.score;
         let placed = |set: usize| held[set].iter().map(move |site| problem.placement(set, site));
@@ -206,7 +199,7 @@ impl<const W: usize> Tree for Split<'_, W> {
     type Branch = Branch<W>;
 
     fn root(&self) -> Option<Branch<W>> {
-        let (Biclique { problem, clashes, .. }, given) = (self.graph, self.given);
+        let (Biclique { problem, clashes, .. }, given) = (self.graph, self.graph.given);
         let mut open: Pair<W> = [(0..problem.cells.len()).collect(); 2];
         for set in 0..2 {
             given[set].iter().for_each(|site| open[1 - set] -= clashes[set][site]);
@@ -248,16 +241,6 @@ fn expand<const W: usize>(
     }
     children.extend(split.fork(branch, groups, needs));
     None
-}
-
-/// From numbers that count the sites of the second set after those of the first.
-fn pair<const W: usize>(members: impl Iterator<Item = u32>, sites: usize) -> Pair<W> {
-    let mut pair = [Bits::EMPTY; 2];
-    for member in members.map(|member| member as usize) {
-        let set = usize::from(member >= sites);
-        pair[set].insert(member - set * sites);
-    }
-    pair
 }
 
 #[inline(always)]

@@ -69,6 +69,7 @@ pub(super) fn cut<const W: usize>(
             match walker.go_to(&starts[start], &path) {
                 None => {}
                 Some(0) => jobs.push((start, path)),
+                Some(_) if walker.counts_in_bulk(path.len(), 2) => jobs.push((start, path)),
                 Some(branches) => jobs.extend((0..branches).map(longer)),
             }
         }

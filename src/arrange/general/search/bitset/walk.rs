@@ -90,6 +90,14 @@ impl<'a, const W: usize> Walker<'a, W> {
         Some(self.nodes[path.len()].branches.len())
     }
 
+    /// Whether the node at this depth lacks so few pieces, of which the last is not placed on each
+    /// site in turn.
+    pub(super) fn counts_in_bulk(&self, depth: usize, lacking: usize) -> bool {
+        self.nodes[depth].lacking <= lacking
+            && self.tree.tables.is_exact
+            && self.tree.orbits.is_none()
+    }
+
     /// Walks all that is below where `go_to` arrived, at this depth.
     pub(super) fn walk(&mut self, depth: usize, listener: &mut dyn Listener<W>) -> ControlFlow<()> {
         walk_below(self, depth, listener)
@@ -105,6 +113,9 @@ impl<'a, const W: usize> Walker<'a, W> {
         loop {
             let (branches, mut alive, mut kept) = (self.nodes[depth].branches.len(), 0u64, None);
             run.tick(0)?;
+            if self.counts_in_bulk(depth, 1) {
+                return Ok(size + peers);
+            }
             size += peers * branches as f64;
             for _ in 0..branches {
                 if self.descend_once(depth) {
@@ -212,8 +223,7 @@ fn walk_below<const W: usize>(
             continue;
         }
         let child = &walker.nodes[depth + 1];
-        let is_free = walker.tree.tables.is_exact && walker.tree.orbits.is_none();
-        if child.lacking == 1 && is_free && listener.twig(child) {
+        if child.lacking == 1 && walker.counts_in_bulk(depth + 1, 1) && listener.twig(child) {
             continue;
         }
         if walker.examine(depth + 1) {
