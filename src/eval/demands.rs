@@ -8,7 +8,7 @@ use super::meter::{Meter, growing};
 use super::mover::{Mover, Place};
 use crate::board::{Board, Side};
 use crate::lang::{Condition, Junction, Kind};
-use crate::limits::{Limited, Limits, unlimited};
+use crate::limits::{Claim, Limited, Limits, unlimited};
 
 /// The most legs followed, and demands compared, in listing the routes from one cell.
 fn max_work(board: &Board) -> usize {
@@ -65,6 +65,12 @@ pub(crate) struct Way {
     /// By rising cell, each cell once. The landing cell and the victims are among them, but never
     /// the piece's own cell.
     pub demands: Vec<(usize, Contents)>,
+}
+
+/// A piece's ways from each cell of the board.
+pub(crate) struct WaysByCell {
+    pub ways: Vec<Vec<Way>>,
+    claim: Claim,
 }
 
 impl Way {
@@ -128,6 +134,8 @@ struct Listing<'a> {
     lists: Lists,
     /// With an aim, each has its target as its landing cell, and no victims or hurdles.
     found: Vec<Way>,
+    /// What `gather` left.
+    gathered: Vec<Demand>,
     work: usize,
     /// The number of demands in `arrivals` and `found`.
     demands_kept: usize,
@@ -189,6 +197,27 @@ impl Mover {
         self.list(origin, None, tenants, limits)
     }
 
+    /// The same from each of these cells. `None` also if they outnumber `room`, which they use up.
+    pub(crate) fn ways_from(
+        &self,
+        cells: impl Iterator<Item = usize>,
+        tenants: &[Tenant],
+        room: &mut usize,
+        limits: &Limits,
+    ) -> Limited<Option<WaysByCell>> {
+        let mut listed =
+            WaysByCell { ways: vec![Vec::new(); self.board.area()], claim: limits.claim(0)? };
+        for cell in cells {
+            let ways = self.ways_within(cell, tenants, limits)?;
+            let Some(ways) = ways.filter(|ways| ways.len() <= *room) else { return Ok(None) };
+            let bytes = |way: &Way| size_of::<Way>() + size_of_val(&way.demands[..]);
+            listed.claim.resize(listed.claim.bytes() + ways.iter().map(bytes).sum::<usize>())?;
+            *room -= ways.len();
+            listed.ways[cell] = ways;
+        }
+        Ok(Some(listed))
+    }
+
     fn list(
         &self,
         origin: usize,
@@ -212,7 +241,8 @@ impl Mover {
             steps,
             arrivals: FxHashMap::default(),
             lists: Lists::default(),
-            found: vec![],
+            found: Vec::with_capacity(64),
+            gathered: Vec::new(),
             work: 0,
             demands_kept: 0,
         };
@@ -316,23 +346,26 @@ impl Listing<'_> {
 
     /// False if an earlier route came to the same state and demanded no more on its way.
     fn is_new(&mut self, step: &Step) -> bool {
-        let demands = self.gathered(step.parent, step.demand);
+        self.gather(step.parent, step.demand);
+        let demands = &self.gathered;
         let state = (step.node, step.place, step.victims, step.hurdles);
         let earlier = self.arrivals.entry(state).or_default();
         self.work += earlier.len();
         let is_new =
-            !earlier.iter().any(|looser| looser.iter().all(|own| own.follows_from(&demands)));
+            !earlier.iter().any(|looser| looser.iter().all(|own| own.follows_from(demands)));
         if is_new {
             self.demands_kept += demands.len();
-            earlier.push(demands);
+            earlier.push(demands.clone());
         }
         is_new
     }
 
-    /// The demands up to a step, and one more: by rising cell, each cell once.
-    fn gathered(&mut self, step: Option<usize>, last: Option<Demand>) -> Vec<Demand> {
+    /// Gathers the demands up to a step, and one more: by rising cell, each cell once.
+    fn gather(&mut self, step: Option<usize>, last: Option<Demand>) {
         let steps = std::iter::successors(step, |&at| self.steps[at].parent);
-        let mut demands = Vec::from_iter(last);
+        let demands = &mut self.gathered;
+        demands.clear();
+        demands.extend(last);
         for at in steps {
             demands.extend(self.steps[at].demand);
             self.work += 1;
@@ -346,7 +379,6 @@ impl Listing<'_> {
             }
             is_same
         });
-        demands
     }
 
     /// Notes a route that ends after a step. `captured` is the cell guarded, or for a whole play
@@ -361,7 +393,7 @@ impl Listing<'_> {
         let Some(last) = last else { return };
         let step = self.steps[at];
         let imagined = captured.filter(|_| self.aim.is_some());
-        let all = self.gathered(Some(at), last).into_iter();
+        self.gather(Some(at), last);
         let allowed = |Demand { cell, as_it_is, as_target }| {
             if Some(cell) == imagined {
                 (cell, as_target)
@@ -371,8 +403,8 @@ impl Listing<'_> {
                 (cell, as_it_is)
             }
         };
-        let demands: Vec<_> =
-            all.map(allowed).filter(|&(_, allowed)| allowed != self.anything).collect();
+        let mut demands: Vec<_> = self.gathered.iter().copied().map(allowed).collect();
+        demands.retain(|&(_, allowed)| allowed != self.anything);
         if demands.iter().any(|&(_, allowed)| allowed == 0) {
             return;
         }
@@ -397,7 +429,7 @@ impl Listing<'_> {
         self.found.sort_by(|a, b| {
             a.outcome().cmp(&b.outcome()).then_with(|| strictness(a).cmp(&strictness(b)))
         });
-        let (mut kept, mut first_rival) = (Vec::<Way>::new(), 0);
+        let (mut kept, mut first_rival) = (Vec::<Way>::with_capacity(self.found.len()), 0);
         for way in self.found {
             if kept.last().is_some_and(|last| last.outcome() != way.outcome()) {
                 first_rival = kept.len();

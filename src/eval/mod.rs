@@ -23,7 +23,7 @@ mod walk;
 
 pub(crate) use assertions::failed_assertions;
 pub(crate) use content::{Content, Ground, holds};
-pub(crate) use demands::{Aim, Contents, Route, Tenant, VACANT, Way};
+pub(crate) use demands::{Aim, Contents, Route, Tenant, VACANT, Way, WaysByCell};
 pub(crate) use mover::{Mover, MoverCache};
 #[cfg(any(test, fuzzing))]
 pub(crate) use oracles::{agreement, plain, random};

@@ -123,7 +123,7 @@ impl Library {
 
     fn legend_item(&self, name: &str) -> Result<&LegendItem> {
         let (name, layers) = (name.trim().to_lowercase(), [&self.user.legends, &STANDARD.legends]);
-        layers.iter().find_map(|legends| legends.get(&name)).ok_or_else(|| {
+        layers.iter().find_map(|legends| legends.get(&name)).map(|item| &**item).ok_or_else(|| {
             let help =
                 nearest_or_all(&name, layers.iter().flat_map(|all| all.keys()).map(String::as_str));
             Error::new(format!("unknown legend `{}`: {help}", excerpt(&name)))

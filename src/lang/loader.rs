@@ -29,16 +29,7 @@ pub(super) static STANDARD: LazyLock<Layer> = LazyLock::new(|| {
     for file in files {
         let name = format!("pieces/{}", file.path().display());
         let source = Source::new(&name, file.contents_utf8().unwrap_or_default(), true);
-        for chunk in chunks(&source) {
-            match chunk.keyword().filter(|_| chunk.rule_name().is_none()) {
-                None => layer.add_unread(chunk),
-                Some("assert") => {}
-                Some(_) => {
-                    let added = parser::item(&chunk, &mut Vec::new()).map(|item| layer.add(item));
-                    debug_assert!(matches!(added, Some(Ok(()))), "{}", chunk.span.place());
-                }
-            }
-        }
+        chunks(&source).into_iter().for_each(|chunk| layer.add_unread(chunk));
     }
     layer
 });

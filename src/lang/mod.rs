@@ -22,6 +22,7 @@ mod routes;
 mod scope;
 mod setup;
 mod source;
+mod stored;
 mod syntax;
 mod terms;
 mod vector;

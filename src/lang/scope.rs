@@ -1,18 +1,18 @@
 //! The items of a set of files, and what a name means in them.
 
 use std::collections::BTreeMap;
-use std::ops::Deref;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::builtin::{BUILTINS, Builtin, NOTHING, Value};
 use super::condition::Kind;
 use super::diagnostic::Diagnostic;
-use super::game::{PlayAssertionItem, RuleItem, StoredRule, VOCABULARY};
+use super::game::{PlayAssertionItem, RuleItem, VOCABULARY};
 use super::layout::{Chunk, first_word};
 use super::parser;
 use super::source::Source;
+use super::stored::Stored;
 use super::syntax::{
     AssertionItem, Definition, Item, LegendItem, Lettering, Name, SetupItem, Term,
 };
@@ -23,7 +23,7 @@ pub(super) struct Layer {
     pub sources: Vec<Arc<Source>>,
     /// Of all their texts.
     pub bytes: usize,
-    pub definitions: Vec<Stored>,
+    pub definitions: Vec<Stored<Definition>>,
     pub index: FxHashMap<String, usize>,
     /// The values of the definitions without parameters, once checked, and `None` for any faulty one.
     pub values: FxHashMap<String, Option<Value>>,
@@ -31,13 +31,13 @@ pub(super) struct Layer {
     /// The names that are given symbols, for checking.
     pub symbols: Vec<Name>,
     pub symbol_of: FxHashMap<String, (char, u16)>,
-    pub legends: BTreeMap<String, LegendItem>,
+    pub legends: BTreeMap<String, Stored<LegendItem>>,
     pub assertions: Vec<AssertionItem>,
     /// Rules and setups each have names of their own, apart from those of pieces.
-    pub rules: BTreeMap<String, Definition>,
-    pub setups: BTreeMap<String, SetupItem>,
+    pub rules: BTreeMap<String, Stored<Definition>>,
+    pub setups: BTreeMap<String, Stored<SetupItem>>,
     /// Games and the rules of play, which share their names.
-    pub games: BTreeMap<String, StoredRule>,
+    pub games: BTreeMap<String, Stored<RuleItem>>,
     pub play_assertions: Vec<PlayAssertionItem>,
 }
 
@@ -47,14 +47,14 @@ impl Layer {
             Item::Definition(definition) => {
                 refuse_twin(&definition.name, self.get(&definition.name.text).map(|d| &d.name))?;
                 self.index.insert(definition.name.text.clone(), self.definitions.len());
-                self.definitions.push(Stored { text: None, parsed: definition.into() });
+                self.definitions.push(definition.into());
             }
             Item::Legend(legend) => {
                 refuse_twin(
                     &legend.name,
                     self.legends.get(&legend.name.text).map(|twin| &twin.name),
                 )?;
-                self.legends.insert(legend.name.text.clone(), legend);
+                self.legends.insert(legend.name.text.clone(), legend.into());
             }
             Item::Letter(lettering) => self.letters.push(lettering),
             Item::Symbol(name, symbol) => {
@@ -67,11 +67,11 @@ impl Layer {
             Item::Assertion(assertion) => self.assertions.push(assertion),
             Item::Rule(rule) => {
                 refuse_twin(&rule.name, self.rules.get(&rule.name.text).map(|twin| &twin.name))?;
-                self.rules.insert(rule.name.text.clone(), rule);
+                self.rules.insert(rule.name.text.clone(), rule.into());
             }
             Item::Setup(setup) => {
                 refuse_twin(&setup.name, self.setups.get(&setup.name.text).map(|twin| &twin.name))?;
-                self.setups.insert(setup.name.text.clone(), setup);
+                self.setups.insert(setup.name.text.clone(), setup.into());
             }
             Item::Game(game) => {
                 let key = RuleItem::key(&game.name.text, game.is_for_piece);
@@ -84,38 +84,38 @@ impl Layer {
         Ok(())
     }
 
-    /// Adds a definition, game or rule that is known to be sound, without parsing it yet.
+    /// Adds an item that is known to be sound. It is parsed only if it has no name to wait under.
     pub(super) fn add_unread(&mut self, chunk: Chunk) {
-        if let Some((name, is_for_piece)) = chunk.rule_name() {
-            self.games.insert(RuleItem::key(&name.text, is_for_piece), StoredRule::unread(chunk));
-            return;
+        let text = chunk.span.text();
+        let second_word =
+            |keyword: &str| first_word(text[keyword.len()..].trim_start()).to_lowercase();
+        match (chunk.rule_name(), chunk.keyword()) {
+            (Some((name, is_for_piece)), _) => {
+                self.games.insert(RuleItem::key(&name.text, is_for_piece), Stored::unread(chunk));
+            }
+            (_, Some(word @ "legend")) => {
+                _ = self.legends.insert(second_word(word), Stored::unread(chunk))
+            }
+            (_, Some(word @ "rule")) => {
+                _ = self.rules.insert(second_word(word), Stored::unread(chunk))
+            }
+            (_, Some(word @ "setup")) => {
+                _ = self.setups.insert(second_word(word), Stored::unread(chunk))
+            }
+            (_, Some("assert")) => {}
+            (_, Some(_)) => {
+                let added = parser::item(&chunk, &mut Vec::new()).map(|item| self.add(item));
+                debug_assert!(matches!(added, Some(Ok(()))), "{}", chunk.span.place());
+            }
+            (_, None) => {
+                self.index.insert(first_word(text).to_lowercase(), self.definitions.len());
+                self.definitions.push(Stored::unread(chunk));
+            }
         }
-        self.index.insert(first_word(chunk.span.text()).to_lowercase(), self.definitions.len());
-        self.definitions.push(Stored { text: Some(chunk), parsed: OnceLock::new() });
     }
 
     pub(super) fn get(&self, name: &str) -> Option<&Definition> {
         self.index.get(name).map(|&index| &*self.definitions[index])
-    }
-}
-
-/// A definition. A standard one is parsed when it is first used, which keeps start-up short.
-#[derive(Clone, Debug)]
-pub(super) struct Stored {
-    text: Option<Chunk>,
-    parsed: OnceLock<Definition>,
-}
-
-impl Deref for Stored {
-    type Target = Definition;
-
-    fn deref(&self) -> &Definition {
-        self.parsed.get_or_init(|| {
-            match self.text.as_ref().and_then(|text| parser::item(text, &mut Vec::new())) {
-                Some(Item::Definition(definition)) => definition,
-                _ => unreachable!("the tests check every standard definition"),
-            }
-        })
     }
 }
 

@@ -18,14 +18,15 @@ pub(crate) struct Source {
 
 impl Source {
     pub(crate) fn new(name: &str, text: &str, is_standard: bool) -> Arc<Source> {
-        let mut plain = String::with_capacity(text.len());
+        let mut plain = String::with_capacity(text.len() + 1);
         for line in text.lines().flat_map(|line| line.split('\r')) {
-            let (code, comment) = split_comment(line);
-            match code.is_ascii() {
-                true => plain.push_str(code),
-                false => plain.extend(code.chars().filter_map(plain_character)),
+            if line.is_ascii() {
+                plain.push_str(line);
+            } else {
+                let (code, comment) = split_comment(line);
+                plain.extend(code.chars().filter_map(plain_character));
+                plain.push_str(comment);
             }
-            plain.push_str(comment);
             plain.push('\n');
         }
         Source::verbatim(name, plain, is_standard)

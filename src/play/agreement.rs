@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::engine::{Engine, fast_engine, plain_engine};
-use super::generator::{Ends, Focus};
+use super::generator::{Allowance, Ends, Focus};
 use super::problem::{Search, Solution, Stage, Stipulation, Wanted, solve_with};
 use super::{Laws, Referee, State};
 use crate::limits::{Attempt, Limits};
@@ -78,6 +78,48 @@ impl Generators {
             );
         }
         Ok(plain.into_iter().map(|(_, after)| after).collect())
+    }
+
+    /// Plays at random, and panics if a position that led to a mate or a stalemate is taken to be
+    /// too far from one. Gives the number of those positions, and of the ones that a move fewer for
+    /// either side would make hopeless.
+    pub(crate) fn compare_distances(
+        &self,
+        state: &State,
+        choose: &mut dyn FnMut(usize) -> usize,
+        context: &str,
+    ) -> Attempt<[usize; 2]> {
+        const MOVES: usize = 30;
+        const LOOKED_BACK: usize = 8;
+        let (limits, mut line, mut counts) = (Limits::none(), vec![state.clone()], [0; 2]);
+        let referee = Referee::new(&self.laws, &limits);
+        while let Some(last) = line.last().filter(|_| line.len() < MOVES) {
+            let mut next = Vec::new();
+            for (_, after) in self.fast.successors(last, Focus::All, &limits)? {
+                if self.fast.perft(&after, 1, &limits)? > 0 {
+                    next.push(after);
+                    continue;
+                }
+                let is_check = referee.check(&after, after.turn)?.is_some();
+                let looked_back = if referee.is_over(&after)? { 0 } else { LOOKED_BACK };
+                for (halves, earlier) in (1u32..).zip(line.iter().rev().take(looked_back)) {
+                    let is_hopeless = |moves| {
+                        let allowance =
+                            Allowance { attacker_moves: halves % 2 == 1, moves, is_check };
+                        self.fast.is_hopeless(earlier, allowance)
+                    };
+                    let [attacks, defences] = [halves.div_ceil(2), halves / 2];
+                    assert!(!is_hopeless([attacks, defences]), "{context}\n{earlier:?}\n{after:?}");
+                    let is_tight = is_hopeless([attacks - 1, defences]);
+                    counts = [counts[0] + 1, counts[1] + usize::from(is_tight)];
+                }
+            }
+            if next.is_empty() {
+                break;
+            }
+            line.push(next.swap_remove(choose(next.len())));
+        }
+        Ok(counts)
     }
 
     /// Whether a direct stipulation has a solution.

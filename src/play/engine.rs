@@ -62,6 +62,9 @@ pub(super) trait Engine: Send + Sync {
     fn survey(&self, state: &State, limits: &Limits, visitor: Surveyor) -> Attempt<bool>;
 
     fn line(self: Arc<Self>, state: &State) -> Attempt<Box<dyn Line>>;
+
+    #[cfg(test)]
+    fn is_hopeless(&self, state: &State, allowance: super::generator::Allowance) -> bool;
 }
 
 impl<S: Source> Engine for S {
@@ -110,6 +113,13 @@ impl<S: Source> Engine for S {
 
     fn line(self: Arc<Self>, state: &State) -> Attempt<Box<dyn Line>> {
         Ok(Box::new(Stack::new(self, state)?))
+    }
+
+    #[cfg(test)]
+    fn is_hopeless(&self, state: &State, allowance: super::generator::Allowance) -> bool {
+        let limits = Limits::none();
+        let generator = self.generator(&limits);
+        generator.is_hopeless(&generator.pack(state), allowance)
     }
 }
 

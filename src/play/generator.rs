@@ -6,6 +6,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use super::plain::{Play, Referee};
 use super::state::State;
 use crate::board::Side;
+use crate::error::Error;
 use crate::limits::{Attempt, Halt, Limits};
 
 /// The cells that a move leaves and reaches, by which a search recalls one that worked before.
@@ -29,6 +30,11 @@ impl Ends {
         Ends::new(play.attempted.origin.unwrap_or(usize::MAX), play.attempted.landing, play.landing)
     }
 
+    /// Whether a move of the plain generator's has these ends and this outcome.
+    pub(crate) fn are_of(self, play: &Play, after: &State) -> bool {
+        Ends::of(play) == self && play.after == *after
+    }
+
     pub(crate) fn origin(self) -> Option<usize> {
         (self.origin != u32::MAX).then_some(self.origin as usize)
     }
@@ -36,6 +42,23 @@ impl Ends {
     pub(crate) fn reached(self) -> usize {
         self.reached as usize
     }
+}
+
+/// For an answer that the plain generator does not confirm, and so must not be shown.
+pub(crate) fn disagreement() -> Error {
+    Error::new(
+        "two of the program's methods disagree on this position, so no answer is given; please report it",
+    )
+}
+
+/// What is left of a problem's play.
+#[derive(Clone, Copy)]
+pub(super) struct Allowance {
+    /// Whether the side to move is the one that must mate or stalemate.
+    pub attacker_moves: bool,
+    /// The most moves of that side, and of the other.
+    pub moves: [u32; 2],
+    pub is_check: bool,
 }
 
 /// The legal moves that a search wants.
@@ -84,6 +107,11 @@ pub(super) trait Generator {
     }
 
     fn has_move(&self, position: &Self::Position) -> bool;
+
+    /// True only if not even both sides together could bring about the goal.
+    fn is_hopeless(&self, _position: &Self::Position, _allowance: Allowance) -> bool {
+        false
+    }
 
     /// Whether the side to move is in check.
     fn is_check(&self, position: &Self::Position) -> bool;

@@ -301,13 +301,11 @@ fn lent_and_measured(clause: &Clause) -> Vec<Piece> {
     if let Clause::Loan(Loan { lender: Lender::Piece(piece), .. }) = clause {
         pieces.push(piece.clone());
     }
-    for criterion in clause.criteria() {
-        criterion.visit(&mut |formula| {
-            if let Formula::Apply(Operation::Reach(piece) | Operation::Sight(piece), _) = formula {
-                pieces.push(piece.clone());
-            }
-        });
-    }
+    clause.visit(|formula| {
+        if let Formula::Apply(Operation::Reach(piece) | Operation::Sight(piece), _) = formula {
+            pieces.push(piece.clone());
+        }
+    });
     pieces
 }
 

@@ -19,7 +19,7 @@ mod problem;
 mod state;
 
 pub(crate) use ending::{MAX_PIECES, solve_ending};
-pub(crate) use generator::Ends;
+pub(crate) use generator::{Ends, disagreement};
 pub(crate) use laws::{Array, Laws};
 pub(crate) use line::{Line, line};
 pub(crate) use notation::{Named, algebraic, named_moves, read_move};

@@ -137,6 +137,13 @@ fn a_refused_problem_leaves_the_others_of_its_file() {
 }
 
 #[test]
+fn a_problem_with_no_pieces_is_refused() {
+    let ran =
+        run_with("p.inp", "BeginProblem Stipulation s=1 EndProblem", &["solve", "p.inp", "--json"]);
+    assert_eq!((ran.status, &ran.json_lines()[0]["refused"]), (2, &"there are no pieces".into()));
+}
+
+#[test]
 fn a_problem_of_a_file_can_be_asked_by_itself() {
     let file = "beg stip #1 opt enpassant g7g6g5 nocastling a1 cond hole c3\npieces white Ke1 Ra1 Bb1 Ph5f5 black Kh7 royal Sb8 neutral Pg5\nend";
     let entry = run_in(".".as_ref(), &["solve", "-", "--json"], file.as_bytes()).json();

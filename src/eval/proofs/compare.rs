@@ -90,7 +90,7 @@ impl Mover {
     }
 
     /// A proof from the definitions alone, which lists no routes.
-    fn maps_by_form(&self, other: &Mover, motion: Motion) -> bool {
+    pub(crate) fn maps_by_form(&self, other: &Mover, motion: Motion) -> bool {
         let board = &self.board;
         let facing =
             if self.side == other.side { Symmetry::IDENTITY } else { board.lattice().reversal() };

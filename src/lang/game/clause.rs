@@ -1,6 +1,6 @@
 //! Checked clauses, and the rulebook that collects them. docs/rules.md says what each means.
 
-use super::criterion::{Criterion, Reads};
+use super::criterion::{Criterion, Formula, Reads, Word};
 use crate::board::Board;
 use crate::lang::condition::Kind;
 use crate::lang::legend::Legend;
@@ -160,6 +160,18 @@ impl Rulebook {
 }
 
 impl Clause {
+    /// Gives each part of each of its criteria, at any depth.
+    pub(crate) fn visit(&self, mut visitor: impl FnMut(&Formula)) {
+        self.criteria().into_iter().for_each(|criterion| criterion.visit(&mut visitor));
+    }
+
+    /// Whether one of those parts is this word.
+    pub(crate) fn mentions(&self, word: Word) -> bool {
+        let mut is_found = false;
+        self.visit(|formula| is_found |= matches!(formula, Formula::Word(own) if *own == word));
+        is_found
+    }
+
     pub(crate) fn criteria(&self) -> Vec<&Criterion> {
         match self {
             Clause::Royal(only)

@@ -11,6 +11,6 @@ pub(crate) use clause::{
 };
 pub(crate) use criterion::{Criterion, Formula, Operation, Reads, Word};
 pub(crate) use reader::{PlayAssertion, RuleEntry};
-pub(super) use syntax::{PlayAssertionItem, RuleItem, StoredRule};
+pub(super) use syntax::{PlayAssertionItem, RuleItem};
 pub(crate) use syntax::{PlayClaim, PlayVerb};
 pub(super) use vocabulary::VOCABULARY;

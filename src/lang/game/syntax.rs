@@ -1,15 +1,12 @@
 //! Games, rules and their assertions as they are written, before any name is looked up.
 
-use std::ops::Deref;
-use std::sync::OnceLock;
-
 use crate::board::Board;
 use crate::lang::diagnostic::Diagnostic;
 use crate::lang::grammar::{Node, Rule, parse};
 use crate::lang::layout::Chunk;
-use crate::lang::parser::{self, Reader, child, children};
+use crate::lang::parser::{Reader, child, children};
 use crate::lang::source::Span;
-use crate::lang::syntax::{Expr, Item, LegendItem, Name};
+use crate::lang::syntax::{Expr, LegendItem, Name};
 
 /// `game NAME { … }`, `rule NAME(…) { … }` or `rule for PIECE { … }`.
 #[derive(Clone, Debug)]
@@ -56,38 +53,6 @@ impl Phrase {
             .iter()
             .chain(self.phrases.iter().flat_map(Phrase::all_expressions))
             .collect()
-    }
-}
-
-/// A game or rule. A standard one is parsed when it is first used, which keeps start-up short.
-#[derive(Clone, Debug)]
-pub(in crate::lang) struct StoredRule {
-    text: Option<Chunk>,
-    parsed: OnceLock<RuleItem>,
-}
-
-impl StoredRule {
-    pub(in crate::lang) fn unread(chunk: Chunk) -> StoredRule {
-        StoredRule { text: Some(chunk), parsed: OnceLock::new() }
-    }
-}
-
-impl From<RuleItem> for StoredRule {
-    fn from(item: RuleItem) -> StoredRule {
-        StoredRule { text: None, parsed: item.into() }
-    }
-}
-
-impl Deref for StoredRule {
-    type Target = RuleItem;
-
-    fn deref(&self) -> &RuleItem {
-        self.parsed.get_or_init(|| {
-            match self.text.as_ref().and_then(|text| parser::item(text, &mut Vec::new())) {
-                Some(Item::Game(item)) => item,
-                _ => unreachable!("the tests check every standard game and rule"),
-            }
-        })
     }
 }
 

@@ -112,7 +112,7 @@ impl<'a> RuleReader<'a> {
 
     fn definition(&self, name: &Name) -> Option<&'a Definition> {
         let own = self.scope.user.rules.get(&name.text).filter(|_| !name.span.source.is_standard);
-        own.or_else(|| self.scope.standard.rules.get(&name.text))
+        own.or_else(|| self.scope.standard.rules.get(&name.text)).map(|rule| &**rule)
     }
 
     fn test(&mut self, expr: &'a Expr, context: Context) -> Option<Test> {

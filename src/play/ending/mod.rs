@@ -9,6 +9,7 @@ mod table;
 use std::sync::Arc;
 
 use super::engine::engine;
+use super::generator::disagreement;
 use super::laws::Laws;
 use super::plain::Referee;
 use super::problem::Node;
@@ -153,7 +154,7 @@ fn is_ruled(laws: &Laws, pieces: &[Unit]) -> Attempt<bool> {
                 "does more than narrow or lend routes"
             }
             Clause::Loan(Loan { lender: Lender::LastMover, .. }) => "depends on earlier moves",
-            clause if asks_turn(clause) => "asks whose turn it is",
+            clause if clause.mentions(Word::ToMove) => "asks whose turn it is",
             _ => {
                 is_ruled = true;
                 continue;
@@ -164,14 +165,6 @@ fn is_ruled(laws: &Laws, pieces: &[Unit]) -> Attempt<bool> {
         return Err(Error::from(Diagnostic::new(&stated.span, message)).into());
     }
     Ok(is_ruled)
-}
-
-fn asks_turn(clause: &Clause) -> bool {
-    let mut asks = false;
-    for criterion in clause.criteria() {
-        criterion.visit(&mut |formula| asks |= matches!(formula, Formula::Word(Word::ToMove)));
-    }
-    asks
 }
 
 /// Whether a criterion is sure to hold nowhere among these pieces, which have all moved.
@@ -205,9 +198,6 @@ fn best_play(
             .into_iter()
             .filter_map(distance)
             .min_by_key(|(moves, _)| *moves))
-    };
-    let disagreement = || {
-        Error::new("the table and the plain generator disagree on this ending; please report it")
     };
     let (mut line, mut state, mut next) = (Vec::new(), start.clone(), quickest(start)?);
     for left in (1..=moves).rev() {

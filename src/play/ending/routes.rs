@@ -4,17 +4,16 @@ use smallvec::SmallVec;
 
 use super::space::{Link, Placing, Space};
 use crate::board::{Bits, Motion, Side};
-use crate::eval::{Contents, Mover, Tenant, VACANT, Way};
+use crate::eval::{Contents, Mover, Tenant, VACANT, Way, WaysByCell};
 use crate::limits::{Claim, Limited, Limits};
 use crate::play::laws::Laws;
 use crate::play::state::Unit;
 
 /// The routes of each piece of an ending from each cell, as the evaluator lists them.
 pub(super) struct Listed {
-    ways: Vec<Vec<Vec<Way>>>,
+    by_piece: Vec<WaysByCell>,
     /// Each piece's bit in a `Contents`.
     bits: Vec<Contents>,
-    _claim: Claim,
 }
 
 impl Listed {
@@ -23,28 +22,17 @@ impl Listed {
         let movers: Vec<&Mover> =
             pieces.iter().map(|unit| laws.mover(unit.kind, unit.owner.or(Side::White))).collect();
         let tenants: Vec<Tenant> = movers.iter().map(|mover| mover.tenant()).collect();
-        let (mut ways, mut claim) = (Vec::new(), limits.claim(0)?);
+        let (mut by_piece, mut room) = (Vec::new(), usize::MAX);
         for mover in movers {
-            let mut by_cell = vec![Vec::new(); laws.board.area()];
-            for cell in laws.cells.ones() {
-                let Some(found) = mover.ways_within(cell, &tenants, limits)? else {
-                    return Ok(None);
-                };
-                let demands: usize = found.iter().map(|way| way.demands.len()).sum();
-                claim.resize(
-                    claim.bytes()
-                        + size_of_val(&found[..])
-                        + demands * size_of::<(usize, Contents)>(),
-                )?;
-                by_cell[cell] = found;
-            }
-            ways.push(by_cell);
+            let ways = mover.ways_from(laws.cells.ones(), &tenants, &mut room, limits)?;
+            let Some(ways) = ways else { return Ok(None) };
+            by_piece.push(ways);
         }
-        Ok(Some(Listed {
-            ways,
-            bits: (0..pieces.len()).map(|piece| 2 << piece).collect(),
-            _claim: claim,
-        }))
+        Ok(Some(Listed { by_piece, bits: (0..pieces.len()).map(|piece| 2 << piece).collect() }))
+    }
+
+    fn ways(&self) -> impl Iterator<Item = &Vec<Vec<Way>>> {
+        self.by_piece.iter().map(|listed| &listed.ways)
     }
 
     /// The board's symmetries under which every piece keeps its routes.
@@ -66,7 +54,7 @@ impl Listed {
             };
             let mut is_kept = !kept.contains(&images);
             for (ways, cell) in
-                self.ways.iter().flat_map(|ways| laws.cells.ones().map(move |cell| (ways, cell)))
+                self.ways().flat_map(|ways| laws.cells.ones().map(move |cell| (ways, cell)))
             {
                 if !is_kept || motion == Motion::REST {
                     break;
@@ -121,10 +109,10 @@ impl<const W: usize> Routes<W> {
         all: Bits<W>,
         limits: &Limits,
     ) -> Limited<Routes<W>> {
-        let count: usize = listed.ways.iter().flatten().map(Vec::len).sum();
+        let count: usize = listed.ways().flatten().map(Vec::len).sum();
         let claim = limits.claim(count * size_of::<Route<W>>())?;
         let (mut pieces, mut leaps) = (Vec::new(), Vec::<(i32, Bits<W>)>::new());
-        for (unit, ways) in space.pieces.iter().zip(&listed.ways) {
+        for (unit, ways) in space.pieces.iter().zip(listed.ways()) {
             let (is_last, lists) = (pieces.len() + 1 == space.pieces.len(), || {
                 ways.iter().map(|_| Vec::new()).collect()
             });

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::Runner;
+use super::distances::Distances;
 use super::effects::Act;
 use super::loans::{Lending, rerouted};
 use super::packed::{MAX_KINDS, NO_KIND, Packed, SIDES};
@@ -10,8 +11,8 @@ use super::plan::Plan;
 use super::preferences::{Measure, Preferred};
 use super::table::{Sources, Table, Tenancy};
 use super::term::{Known, Op, Term};
-use crate::board::Bits;
-use crate::eval::{Content, Mover, Way};
+use crate::board::{Bits, Motion};
+use crate::eval::{Content, Mover, Way, WaysByCell};
 use crate::lang::{Action, Clause, Criterion, Formula, Kind, Operation, Preference, Reads};
 use crate::limits::{Claim, Limited, Limits};
 use crate::play::laws::{IN_PLAY, Laws, Level, length};
@@ -49,6 +50,7 @@ pub(in crate::play) struct Compiled<const W: usize> {
     pub(super) walks_between: [Vec<u64>; 2],
     /// By kind, side and cell, with one more for the hand.
     pub(super) plans: Vec<OnceLock<Box<Plan<W>>>>,
+    pub(super) distances: Distances<W>,
     pub(super) betweens: Vec<OnceLock<Bits<W>>>,
     /// By origin and landing cell, if a preference asks.
     pub(super) lengths: Vec<f64>,
@@ -141,6 +143,7 @@ impl<const W: usize> Compiled<W> {
             in_range: Default::default(),
             walks_between: Default::default(),
             plans: (0..kinds * 2 * (area + 1)).map(|_| OnceLock::new()).collect(),
+            distances: Distances::new(kinds, area),
             betweens: (0..area * area).map(|_| OnceLock::new()).collect(),
             lengths: Vec::new(),
             ending: None,
@@ -254,8 +257,8 @@ impl<const W: usize> Compiled<W> {
     }
 
     fn visit_operations(&self, mut visitor: impl FnMut(&Operation)) {
-        for criterion in self.laws.clauses().flat_map(|(_, clause)| clause.criteria()) {
-            criterion.visit(&mut |formula| {
+        for (_, clause) in self.laws.clauses() {
+            clause.visit(|formula| {
                 if let Formula::Apply(operation, _) = formula {
                     visitor(operation);
                 }
@@ -290,7 +293,7 @@ impl<const W: usize> Compiled<W> {
 
     /// False if there are too many routes.
     fn set_tables(&mut self, limits: &Limits) -> Limited<bool> {
-        let (laws, area) = (self.laws.clone(), self.area);
+        let laws = self.laws.clone();
         let runner = Runner::new(self, limits);
         let routings: Vec<Vec<_>> =
             (0..self.kinds * 2).map(|index| runner.fixed_routings(index % 2, index / 2)).collect();
@@ -302,25 +305,9 @@ impl<const W: usize> Compiled<W> {
                 is_used[laws.walk_of(piece)] = true;
             }
         });
-        routings.iter().flatten().flatten().for_each(|routing| is_used[routing.walk] = true);
+        let mut is_lent = vec![false; laws.movers.len()];
+        routings.iter().flatten().flatten().for_each(|routing| is_lent[routing.walk] = true);
 
-        let (mut ways, mut count) = (Vec::<Vec<Vec<Way>>>::new(), 0);
-        let mut listed = limits.claim(0)?;
-        for (index, mover) in laws.movers.iter().flatten().enumerate() {
-            ways.push(vec![Vec::new(); area]);
-            for cell in self.all.only_if(is_used[index / 2]).iter() {
-                let Some(found) = mover.ways_within(cell, &self.tenancy.tenants, limits)? else {
-                    return Ok(false);
-                };
-                count += found.len();
-                let demands: usize = found.iter().map(|way| way.demands.len()).sum();
-                listed.resize(listed.bytes() + found.len() * size_of::<Way>() + demands * 16)?;
-                if count > MAX_ROUTES {
-                    return Ok(false);
-                }
-                ways[index][cell] = found;
-            }
-        }
         let (tenancy, claim) = (&self.tenancy, &mut self.claim);
         let mut table = |ways: &[Vec<Way>], side: usize| -> Limited<Arc<Table<W>>> {
             let table = Table::new(ways, side, tenancy);
@@ -328,11 +315,28 @@ impl<const W: usize> Compiled<W> {
             claim.resize(claim.bytes() + table.bytes())?;
             Ok(Arc::new(table))
         };
-        for (walk, is_used) in is_used.into_iter().enumerate() {
-            self.walks.push(match is_used {
-                true => Some([table(&ways[walk * 2], 0)?, table(&ways[walk * 2 + 1], 1)?]),
-                false => None,
-            });
+        // By walk and side. They are kept only to be lent.
+        let (mut ways, mut room) = (Vec::<Option<WaysByCell>>::new(), MAX_ROUTES);
+        for ((movers, is_used), is_lent) in laws.movers.iter().zip(is_used).zip(is_lent) {
+            let mut tables: Vec<Arc<Table<W>>> = Vec::new();
+            for (side, mover) in movers.iter().enumerate().filter(|_| is_used || is_lent) {
+                // A table says nothing of colours, unless some route of it is complex.
+                if let [white] = &tables[..]
+                    && !is_lent
+                    && white.spots.iter().all(|spot| spot.complex.is_empty())
+                    && movers[0].maps_by_form(mover, Motion::REST)
+                {
+                    tables.push(white.clone());
+                    continue;
+                }
+                let listed =
+                    mover.ways_from(self.all.iter(), &tenancy.tenants, &mut room, limits)?;
+                let Some(listed) = listed else { return Ok(false) };
+                tables.push(table(&listed.ways, side)?);
+                ways.extend(is_lent.then_some(Some(listed)));
+            }
+            self.walks.push(tables.try_into().ok());
+            ways.resize_with(2 * self.walks.len(), || None);
         }
         for (index, routings) in routings.iter().enumerate() {
             let (kind, side) = (index / 2, index % 2);
@@ -343,8 +347,7 @@ impl<const W: usize> Compiled<W> {
             let lent = routings.iter().enumerate().map(|(cell, routings)| {
                 let of = |routing| {
                     let super::loans::Routing { walk, start, .. } = routing;
-                    ways[walk * 2 + side][start]
-                        .iter()
+                    (ways[walk * 2 + side].iter().flat_map(move |listed| &listed.ways[start]))
                         .filter_map(move |way| rerouted(way, &routing, cell))
                 };
                 routings.iter().copied().flat_map(of).collect()

@@ -38,10 +38,7 @@ impl<const W: usize> Runner<'_, W> {
         }
         let cell = royal.first()?;
         let plan = self.plan(side ^ 1, position.kind_on(cell), cell);
-        let [quiet, captures] = [QUIET, CAPTURE].map(|mode| {
-            (plan.spot.leaps[mode] - plan.eventful[mode])
-                .only_if(plan.programmes[mode].bans.is_empty())
-        });
+        let [quiet, captures] = plan.sure_leaps();
         let (takeable, mut in_range) = (quiet & captures, [Bits::EMPTY; 2]);
         for origin in army.iter() {
             let targets = self.game.targets(side, position.kind_on(origin), origin);

@@ -88,10 +88,13 @@ impl<const W: usize> Runner<'_, W> {
             (sources & (among - borrowers) | borrowers & game.in_range[side][target]).iter()
         {
             let guards = match borrowers.contains(origin) {
-                true => self
-                    .routings(position, side, origin, level)
-                    .iter()
-                    .any(|routing| self.guards_by(position, side, origin, routing, target, level)),
+                true => {
+                    let walks = self.clear_walks(position, side, origin, target);
+                    let guards =
+                        |routing| self.guards_by(position, side, origin, routing, target, level);
+                    walks != 0
+                        && self.routings(position, (side, origin), walks, level).iter().any(guards)
+                }
                 false => {
                     let table = game.table(position.kind_on(origin), side);
                     self.guards_from(position, side, [origin, origin, target], table, level)
@@ -103,6 +106,18 @@ impl<const W: usize> Runner<'_, W> {
             }
         }
         found
+    }
+
+    /// The walks by which a borrower might guard a target, as the pieces stand.
+    #[inline]
+    fn clear_walks(&self, position: &Packed<W>, side: usize, origin: usize, target: usize) -> u64 {
+        let (game, view) = (self.game, View::of(position, side).without(origin));
+        if game.lends_starts {
+            return u64::MAX;
+        }
+        let in_range = Bits([game.walks_between[side][origin * game.area + target]]).iter();
+        let clear = in_range.filter(|&walk| game.walk(walk, side).is_clear(origin, target, &view));
+        clear.fold(0, |walks, walk| walks | 1 << walk)
     }
 
     /// The cells among these that a side guards with one of `observers`.

@@ -190,15 +190,17 @@ impl<const W: usize> Runner<'_, W> {
         by_cell
     }
 
+    /// Those of a piece. Ones whose walks are not among the `wanted` may be right or wrong.
     pub(super) fn routings(
         &self,
         position: &Packed<W>,
-        side: usize,
-        cell: usize,
+        (side, cell): (usize, usize),
+        wanted: u64,
         level: Level,
     ) -> Routings {
         let (game, scene, subject) = (self.game, Scene::of(position), Subject::on(position, cell));
-        let mut routings = smallvec![Routing { walk: subject.kind, start: cell, modes: [true; 2] }];
+        let mut routings: Routings =
+            smallvec![Routing { walk: subject.kind, start: cell, modes: [true; 2] }];
         for (index, loan) in game.sides[side].loans.iter().enumerate() {
             if level < game.least_level(loan.clause)
                 || self.cells(&loan.who, &scene, subject, Bits::one(cell)).is_empty()
@@ -214,7 +216,12 @@ impl<const W: usize> Runner<'_, W> {
                     lenders.iter().fold(0, |walks, at| walks | 1 << position.kind_on(at))
                 }
                 Source::Guardians(..) => {
-                    self.lent(position, index, side, cell, u64::MAX, &mut SmallVec::new())
+                    // Any walk that is lent takes the earlier ones away, wanted or not.
+                    let displaces =
+                        !loan.adds && routings.iter().any(|own| wanted >> own.walk & 1 == 1);
+                    let walks =
+                        self.walks_in_play(position) & if displaces { u64::MAX } else { wanted };
+                    self.lent(position, index, side, cell, walks, &mut SmallVec::new())
                 }
             };
             let room = position.vacant() | Bits::one(cell);
@@ -222,6 +229,15 @@ impl<const W: usize> Runner<'_, W> {
             loan.lend(&mut routings, cell, walks, starts);
         }
         routings
+    }
+
+    /// The walks with which a chain of loans could begin.
+    fn walks_in_play(&self, position: &Packed<W>) -> u64 {
+        if self.game.sides[0].loans.len() > 1 {
+            return u64::MAX;
+        }
+        let is_present = |kind: usize| u64::from(!position.of_kind(kind).is_empty());
+        (0..self.game.kinds).fold(0, |walks, kind| walks | is_present(kind) << kind)
     }
 
     /// Those of the `wanted` walks by which a lender guards the borrower on a cell: its own, or
@@ -251,7 +267,7 @@ impl<const W: usize> Runner<'_, W> {
             self.borrowers(position, lending, level) | game.sides[lending].with_loans(position);
         let mut found = 0;
         for at in (lenders & (sources | unusual)).iter() {
-            for own in self.routings(position, lending, at, level) {
+            for own in self.routings(position, (lending, at), wanted & !found, level) {
                 found |= u64::from((wanted & !found) >> own.walk & 1 == 1 && guards(at, &own))
                     << own.walk;
             }

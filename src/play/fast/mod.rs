@@ -4,9 +4,11 @@
 //! `plan` specialises every clause to one piece on one cell, which leaves most of them nothing to
 //! do. `guards` reads the routes backwards to find check, pins and checking moves. `moves` takes
 //! whatever touches none of those as legal, and has `effects` play the rest. `census` counts in bulk.
+//! For problems, `flights` and `distances` rule out what cannot lead to mate.
 
 mod census;
 mod compiled;
+mod distances;
 mod effects;
 mod evaluate;
 mod flights;
@@ -21,7 +23,7 @@ mod term;
 
 use std::cell::{Cell, RefCell};
 
-use super::generator::{Focus, Generator, Visitor};
+use super::generator::{Allowance, Focus, Generator, Visitor};
 use super::state::State;
 use crate::limits::{Attempt, Halt, Limits};
 use census::{Census, census, count_unranked};
@@ -134,6 +136,10 @@ impl<const W: usize> Generator for Runner<'_, W> {
     #[inline]
     fn has_move(&self, position: &Packed<W>) -> bool {
         !self.is_stuck(position)
+    }
+
+    fn is_hopeless(&self, position: &Packed<W>, allowance: Allowance) -> bool {
+        self.is_too_far(position, allowance) == Some(true)
     }
 
     #[inline]

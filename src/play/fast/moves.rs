@@ -179,7 +179,7 @@ impl<'g, const W: usize> Runner<'g, W> {
             }
         };
         if may_borrow {
-            for routing in self.routings(position, side, origin, IN_PLAY) {
+            for routing in self.routings(position, (side, origin), u64::MAX, IN_PLAY) {
                 add(&game.walk(routing.walk, side).spots[routing.start], routing.modes);
             }
         } else {

@@ -30,11 +30,24 @@ pub(super) struct Plan<const W: usize> {
     /// Those of other moves with several outcomes, each with its mode and the outcomes past one.
     pub multiples: Vec<(usize, Bits<W>, u64)>,
     pub has_bans: bool,
+    /// Whether its routes are simple, and no rule changes the board after them but to promote.
+    pub is_ordinary: bool,
     /// If all its routes are simple, the landing cells of those that may not be just one legal move
     /// for some other reason than check.
     pub special: Option<ByMode<W>>,
     /// Each with its place among the side's offers.
     pub offers: Vec<(usize, Offered<W>)>,
+}
+
+impl<const W: usize> Plan<W> {
+    /// The leaps that are legal unless they leave a royal piece in check.
+    #[inline(always)]
+    pub(super) fn sure_leaps(&self) -> ByMode<W> {
+        [QUIET, CAPTURE].map(|mode| {
+            (self.spot.leaps[mode] - self.eventful[mode])
+                .only_if(self.programmes[mode].bans.is_empty())
+        })
+    }
 }
 
 /// What the rules do to one sort of move.
@@ -89,6 +102,7 @@ struct Summary<const W: usize> {
     eventful: Bits<W>,
     altering: Bits<W>,
     outcomes: Vec<u64>,
+    is_ordinary: bool,
 }
 
 pub(super) struct Offered<const W: usize> {
@@ -190,6 +204,7 @@ impl<'g, const W: usize> Runner<'g, W> {
         });
         let offers = offers.collect();
         Plan {
+            is_ordinary: spot.complex.is_empty() && summaries.iter().all(|own| own.is_ordinary),
             spot,
             possible,
             programmes,
@@ -248,8 +263,12 @@ impl<'g, const W: usize> Runner<'g, W> {
         possible: Bits<W>,
     ) -> (Programme<W>, Summary<W>) {
         let (game, side, mut programme) = (self.game, known.side, Programme::default());
-        let mut summary =
-            Summary { eventful: Bits::EMPTY, altering: Bits::EMPTY, outcomes: vec![1; game.area] };
+        let mut summary = Summary {
+            eventful: Bits::EMPTY,
+            altering: Bits::EMPTY,
+            outcomes: vec![1; game.area],
+            is_ordinary: true,
+        };
         let landings = |statement: &Term<W>| match known.sort {
             Sort::Any => statement.clone(),
             _ => self.landings(statement, known, possible),
@@ -337,6 +356,10 @@ impl<'g, const W: usize> Runner<'g, W> {
             if !goes_on && !cells.intersects(&possible) {
                 continue;
             }
+            summary.is_ordinary &= matches!(
+                (&step, &bearing),
+                (_, Bearing::None | Bearing::Test) | (Step::Promote, Bearing::Kind(_))
+            );
             programme.noted |= cells;
             programme.steps.push(step);
             summary.eventful |= cells.only_if(matches!(bearing, Bearing::Test | Bearing::Any));

@@ -207,6 +207,31 @@ impl<const W: usize> Term<W> {
         }
     }
 
+    /// Whether it is a set that holds only cells of a plane, as that is before the move.
+    pub(super) fn lies_in(&self, plane: usize) -> bool {
+        match self.op {
+            Op::Plane { at: BEFORE, plane: own } => own == plane,
+            Op::All => self.parts.iter().any(|part| part.lies_in(plane)),
+            _ => false,
+        }
+    }
+
+    /// Whether it is a statement that holds only if a side's piece on `origin` guards the landing cell.
+    pub(super) fn needs_guard_from(&self, side: usize, origin: usize) -> bool {
+        let is_origin = |part: &Term<W>| part.value() == Some(Bits::one(origin));
+        let is_guardian = |part: &Term<W>| {
+            matches!(part.op, Op::Guardians { at: BEFORE, side: own, .. } if own == side)
+                && matches!(part.parts[0].op, Op::Trace(Trace::Landing))
+        };
+        match (&self.op, &self.parts[..]) {
+            (Op::All, parts) => parts.iter().any(|part| part.needs_guard_from(side, origin)),
+            (Op::AtLeast(1..), [Term { op: Op::All, parts, .. }]) => {
+                parts.iter().any(is_origin) && parts.iter().any(is_guardian)
+            }
+            _ => false,
+        }
+    }
+
     /// Whether some part of it is a fixed set other than all the cells.
     pub(super) fn has_regions(&self, all: Bits<W>) -> bool {
         self.value().is_some_and(|cells| cells != all)

@@ -1,25 +1,37 @@
 //! Decides whether play from a position can meet a stipulation.
 //!
 //! The search is depth first and cuts off nothing that could hold a solution. It is quick by a
-//! table of positions, by trying first the move that worked in like positions, and by looking only
-//! at checks where a move has to mate.
+//! table of positions, by trying first the move that worked in like positions, by looking only at
+//! checks where a move has to mate, and by dropping positions that are too far from any mate.
 
 use std::cell::Cell;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::stipulation::{End, Form, Goal, Stipulation};
 use super::table::{Bounds, Table};
 use crate::limits::{Limited, Limits};
 use crate::play::generator::{Ends, Focus, Generator};
 
+/// Distances are not worth working out for a search of fewer positions than this.
+const FEW_POSITIONS: u32 = if cfg!(test) { 0 } else { 1000 };
+
+/// A position that the distances drop pays for so many tests of them, of which so many can be saved.
+const TESTS_PER_DROP: u32 = 16;
+const MOST_TESTS_SAVED: u32 = 256;
+/// Where they have not been paying, one position in so many is still tested.
+const UNPAID_PERIOD: u32 = 16;
+
 /// What all threads know of one stipulation.
 pub(in crate::play) struct Search {
     stipulation: Stipulation,
     table: Table,
+    /// The positions searched, counted until they are no longer few.
+    searched: AtomicU32,
 }
 
 impl Search {
     pub(in crate::play) fn new(stipulation: Stipulation, limits: &Limits) -> Limited<Search> {
-        Ok(Search { stipulation, table: Table::new(limits)? })
+        Ok(Search { stipulation, table: Table::new(limits)?, searched: AtomicU32::new(0) })
     }
 }
 
@@ -40,12 +52,13 @@ pub(in crate::play) enum Stage {
 
 pub(in crate::play) fn solves<G: Generator>(
     generator: &G,
-    Search { stipulation, table }: &Search,
+    search: &Search,
     position: &G::Position,
     stage: Stage,
 ) -> bool {
-    let Stipulation { play, end, goal, .. } = *stipulation;
-    let solver = Solver { generator, table, end, goal, hints: Hints::new() };
+    let Stipulation { play, end, goal, .. } = search.stipulation;
+    let credits = std::array::from_fn(|_| Cell::new(TESTS_PER_DROP * UNPAID_PERIOD));
+    let solver = Solver { generator, search, end, goal, hints: Hints::new(), credits };
     match (stage, play) {
         (Stage::Goal, _) => solver.is_goal(position),
         (Stage::End, _) => solver.is_end(position, Ends::default()),
@@ -79,10 +92,12 @@ impl Hints {
 
 struct Solver<'s, G> {
     generator: &'s G,
-    table: &'s Table,
+    search: &'s Search,
     end: End,
     goal: Goal,
     hints: Hints,
+    /// By the length left, what the distances have earned, in `UNPAID_PERIOD`ths of a test.
+    credits: [Cell<u32>; 16],
 }
 
 impl<G: Generator> Solver<'_, G> {
@@ -124,6 +139,29 @@ impl<G: Generator> Solver<'_, G> {
         }
     }
 
+    fn is_hopeless(&self, position: &G::Position, length: u32) -> bool {
+        let Search { stipulation, searched, .. } = self.search;
+        if (0..FEW_POSITIONS).contains(&searched.load(Relaxed)) {
+            searched.fetch_add(1, Relaxed);
+            return false;
+        }
+        // The last two moves have quicker tests of their own.
+        let allowance = stipulation.allowance(length);
+        let credit = &self.credits[length as usize % self.credits.len()];
+        credit.set(credit.get().saturating_add(1));
+        if allowance.moves.iter().sum::<u32>() <= 2 || credit.get() < UNPAID_PERIOD {
+            return false;
+        }
+        let is_hopeless = self.generator.is_hopeless(position, allowance);
+        let earned = if is_hopeless { TESTS_PER_DROP * UNPAID_PERIOD } else { 0 };
+        credit.set(
+            (credit.get() - UNPAID_PERIOD)
+                .saturating_add(earned)
+                .min(MOST_TESTS_SAVED * UNPAID_PERIOD),
+        );
+        is_hopeless
+    }
+
     /// Looks a position up, or else searches it, knowing the length at which it has failed before.
     fn remembered(
         &self,
@@ -132,11 +170,13 @@ impl<G: Generator> Solver<'_, G> {
         search: impl FnOnce(u32) -> bool,
     ) -> bool {
         let key = self.generator.key(position);
-        let bounds: Bounds = self.table.bounds(key);
+        let bounds: Bounds = self.search.table.bounds(key);
         bounds.verdict(length).unwrap_or_else(|| {
-            let succeeds = !self.generator.must_stop() && search(bounds.fails);
+            let succeeds = !self.generator.must_stop()
+                && !self.is_hopeless(position, length)
+                && search(bounds.fails);
             if !self.generator.has_halted() {
-                self.table.record(key, length, succeeds);
+                self.search.table.record(key, length, succeeds);
             }
             succeeds
         })
@@ -207,7 +247,7 @@ impl<G: Generator> Solver<'_, G> {
         // The defences that leave the attacker fewest moves are the cheapest to prove.
         let mut defences = Vec::with_capacity(32);
         let is_refuted = generator.any(position, Focus::All, &mut |ends, after| {
-            let bounds = self.table.bounds(generator.key(after));
+            let bounds = self.search.table.bounds(generator.key(after));
             let (is_known, mut cost) = (bounds.verdict(left), 4 * generator.count(after) + 4);
             cost -= cost / 2 * u64::from(hints[..2].contains(&ends) || bounds.fails > 0);
             defences.push((cost, ends, after.clone()));

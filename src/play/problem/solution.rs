@@ -13,10 +13,10 @@ use serde::Serialize;
 use super::search::{Search, Stage};
 use super::stipulation::{End, Form, Goal, Stipulation};
 use crate::board::Side;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::limits::{Attempt, Claim, Limits, Stop, attempt_each, locked, stop_of};
 use crate::play::engine::{Engine, engine};
-use crate::play::generator::{Ends, Focus};
+use crate::play::generator::{Ends, Focus, disagreement};
 use crate::play::notation::named;
 use crate::play::{Laws, Named, Referee, State, algebraic};
 
@@ -219,10 +219,6 @@ pub(in crate::play) fn solve_with(
     Ok(solution)
 }
 
-fn disagreement() -> Error {
-    Error::new("the search and the plain generator disagree on this problem; please report it")
-}
-
 impl Builder<'_> {
     fn referee(&self) -> Referee<'_> {
         Referee::new(self.laws, self.limits)
@@ -264,8 +260,7 @@ impl Builder<'_> {
             || referee.legal(state),
             |origin| referee.legal_between(state, origin, step.ends.reached()),
         )?;
-        let is_same =
-            |named: &Named| Ends::of(&named.play) == step.ends && named.play.after == step.after;
+        let is_same = |named: &Named| step.ends.are_of(&named.play, &step.after);
         Ok(named(self.laws, plays)
             .into_iter()
             .filter(is_same)

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use crate::board::Side;
 use crate::error::Error;
+use crate::play::generator::Allowance;
 use crate::text::excerpt;
 
 /// The most moves in a stipulation, which bounds the stack.
@@ -74,6 +75,21 @@ impl Stipulation {
             }
             _ => Stipulation { moves: length, ..self },
         }
+    }
+
+    /// The moves that are left, where play of this length, which is not 0, is about to begin.
+    pub(super) fn allowance(self, length: u32) -> Allowance {
+        // The moves of the side that brings about the end and of the other, and whose turn it is.
+        let (own, other, is_own_turn) = match self.play {
+            Form::Opposed => (length, length - 1, true),
+            Form::Help => (length.div_ceil(2), length / 2, length % 2 == 1),
+            Form::Series => (length, 0, true),
+        };
+        let (moves, attacker_moves) = match self.end {
+            End::Reached => ([own, other], is_own_turn),
+            End::Forced | End::Allowed => ([other + 1, own], !is_own_turn),
+        };
+        Allowance { attacker_moves, moves, is_check: self.goal == Goal::Mate }
     }
 
     /// Help play without its first half-move.

@@ -13,8 +13,7 @@ use crate::error::{Error, Result};
 use crate::eval::{Mover, Reach};
 use crate::formats::ReadPosition;
 use crate::lang::{
-    Action, Clause, Diagnostic, Formula, Lender, Library, Loan, Piece, Reads, Rulebook, Stated,
-    Word,
+    Action, Clause, Diagnostic, Lender, Library, Loan, Piece, Reads, Rulebook, Stated, Word,
 };
 use crate::limits::Limits;
 use crate::play::{Laws, Owner, Referee, State};
@@ -142,17 +141,12 @@ fn refuse_history_in_guards(book: &Rulebook) -> Result<()> {
         };
         let makes_marks = rule.iter().any(is_mark);
         for stated in rule.iter().filter(|stated| stated.clause.bears_on_guards()) {
-            let mut looks_back =
-                matches!(stated.clause, Clause::Loan(Loan { lender: Lender::LastMover, .. }));
-            for criterion in stated.clause.criteria() {
-                criterion.visit(&mut |formula| {
-                    looks_back |= match formula {
-                        Formula::Word(Word::Unmoved | Word::Promoted | Word::ToMove) => true,
-                        Formula::Word(Word::Marked) => makes_marks,
-                        _ => false,
-                    }
-                });
-            }
+            let clause = &stated.clause;
+            let looks_back = matches!(clause, Clause::Loan(Loan { lender: Lender::LastMover, .. }))
+                || [Word::Unmoved, Word::Promoted, Word::ToMove]
+                    .into_iter()
+                    .any(|word| clause.mentions(word))
+                || makes_marks && clause.mentions(Word::Marked);
             if looks_back {
                 return Err(needs_history(stated));
             }

@@ -115,6 +115,9 @@ impl PopeyeRequest {
         let written =
             twin.stipulation.as_deref().ok_or_else(|| Error::new("there is no stipulation"))?;
         let mut stipulation: Stipulation = written.parse()?;
+        if !twin.has_pieces() {
+            return Err(Error::new("there are no pieces"));
+        }
         if options.white_to_play {
             let refusal =
                 || Error::new(format!("`WhiteToPlay` is not supported for {stipulation}"));

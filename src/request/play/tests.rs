@@ -209,6 +209,28 @@ fn the_search_finds_what_playing_every_line_does() {
 }
 
 #[test]
+fn no_position_that_leads_to_the_goal_is_too_far_from_it() {
+    let (library, mut rng) = (Library::standard(), ChaCha8Rng::seed_from_u64(effort()));
+    let (rules, mut led, mut tight) = (rules(&library), 0, 0);
+    for size in ["4", "5", "3x8", "8x3"].iter().cycle().take(400 * effort() as usize) {
+        let chosen =
+            Vec::from_iter(rules.choose(&mut rng).filter(|_| rng.random_bool(0.5)).cloned());
+        let Some((setting, context)) = random_setting(&library, &mut rng, size, chosen, 5) else {
+            continue;
+        };
+        let Some(generators) = Generators::new(&setting.laws) else { continue };
+        for _ in 0..8 {
+            let choose = &mut |moves| rng.random_range(0..moves);
+            // A rule may be past a limit in some position, which is no fault of the distances.
+            let counts = generators.compare_distances(&setting.state, choose, &context);
+            let counts = counts.unwrap_or_default();
+            (led, tight) = (led + counts[0], tight + counts[1]);
+        }
+    }
+    assert!(led > 2000 && tight > 200, "{led} {tight}");
+}
+
+#[test]
 fn an_ending_is_won_from_just_the_positions_that_the_search_wins() {
     let (library, control) = (Library::standard(), Control::new().with_threads(1));
     let cases: [(&[&str], &[&str], &str, &str); 7] = [

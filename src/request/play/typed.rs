@@ -17,7 +17,7 @@ use crate::formats::ReadPosition;
 use crate::formats::diagram::Diagram;
 use crate::lang::{Library, Piece};
 use crate::limits::{Limits, Stop};
-use crate::play::{Ends, Line, Named, Wanted, line, named_moves, read_move};
+use crate::play::{Ends, Line, Named, Wanted, disagreement, line, named_moves, read_move};
 use crate::request::{Control, PositionSpec, Report};
 
 impl Game {
@@ -156,10 +156,6 @@ impl std::fmt::Debug for GameState {
     }
 }
 
-fn disagreement() -> Error {
-    Error::new("the generators disagree; please report it")
-}
-
 impl GameState {
     fn new(start: Setting) -> Result<GameState> {
         Ok(GameState { line: line(&start.laws, &start.state)?, start })
@@ -221,9 +217,7 @@ impl GameState {
         let mut left = named_moves(&setting.referee(&limits), &setting.state)?;
         let own = |(index, &ends): (usize, &Ends)| {
             let after = self.line.state(Some(index));
-            let place = left
-                .iter()
-                .position(|named| Ends::of(&named.play) == ends && named.play.after == after);
+            let place = left.iter().position(|named| ends.are_of(&named.play, &after));
             place.map(|place| left.remove(place)).ok_or_else(disagreement)
         };
         self.line.moves().iter().enumerate().map(own).collect()
