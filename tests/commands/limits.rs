@@ -94,6 +94,39 @@ fn arrangements_and_setups() {
 }
 
 #[test]
+fn depth_and_material() {
+    assert_refused("perft start --depth 201", "", "limit of 200");
+    assert_refused("solve #251 --white Ka1 --black Kh8", "", "limit of 250 moves");
+    assert_refused("ending --white 'king, rook 5'", "", "limit of 6 pieces");
+    assert_refused("ending --white 'king, rook' --board 65", "", "limit of 4096 cells");
+    assert_refused("ending --white 'king, rook 4' --board 16", "", "MB of memory");
+    let kinds = (0..300)
+        .map(|n: u16| format!("leap({n},30) {}{}", char::from(b'a' + (n % 20) as u8), n / 20 + 1));
+    let kinds = format!("moves --board 20 --white '{}'", Vec::from_iter(kinds).join(", "));
+    assert_refused(&kinds, "", "limit of 256 kinds");
+    let hand = format!("moves 'k7/8/8/8/8/8/8/K7[{}] w' --game crazyhouse", "P".repeat(256));
+    assert_refused(&hand, "", "limit of 255 pieces");
+}
+
+#[test]
+fn rules() {
+    let long = format!("rule r {{ {} }}", "forbid captures, ".repeat(1001));
+    assert_refused("check f", &long, "limit of 1000 clauses");
+    let nested = chain(34, |n, before| format!("rule r{n} {{ r{before} }}\n"));
+    assert_refused("check f", &(nested + "rule r0 { forbid captures }"), "limit of 32 deep");
+    let doubled =
+        chain(30, |n, before| format!("s{n} = attackers(s{before}) or defenders(s{before})\n"));
+    assert_refused("check f", &(doubled + "s0 = friend"), "limit of 100000 parts");
+    let choices = "always put pawn on vacant, ".repeat(3);
+    assert_refused(&format!("moves 'white Ka1 black Kh8' --rule '{choices}'"), "", "limit of 4096");
+    assert_refused(
+        "moves start --rule 'reject afterwards(other_side(stuck))'",
+        "",
+        "limit of 24 moves",
+    );
+}
+
+#[test]
 fn experiments() {
     let tenfold = chain(30, |n, last| format!(", a{n}: \"{}\"", format!("{{a{last}}}").repeat(10)));
     let query = "query: Safe(position: UU)";
