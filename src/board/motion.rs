@@ -38,11 +38,13 @@ impl Motion {
         shifts.map(|shift| Motion { shift, ..Motion::REST })
     }
 
+    #[inline]
     fn shifted(self, point: Point) -> Point {
         [0, 1, 2].map(|axis| point[axis] + i64::from(self.shift[axis]))
     }
 
     /// The image of a cell or hole. The symmetry must fit the board.
+    #[inline]
     pub(crate) fn of_index(self, index: usize, board: &Board) -> usize {
         let image = self.shifted(self.symmetry.of_point(board.point(index), board));
         board.index_at(image).expect("the symmetry fits the board")

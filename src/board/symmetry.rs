@@ -59,11 +59,13 @@ impl Symmetry {
         usize::from(self.0[axis].unsigned_abs()) - 1
     }
 
+    #[inline]
     pub(crate) fn of_vector(self, vector: Point) -> Point {
         [0, 1, 2].map(|axis| vector[self.source(axis)] * i64::from(self.0[axis].signum()))
     }
 
     /// The image of a point, about the centre of a board that this symmetry fits.
+    #[inline]
     pub(super) fn of_point(self, point: Point, board: &Board) -> Point {
         let (image, far) = (self.of_vector(point), board.far_corner());
         [0, 1, 2].map(|axis| image[axis] + if self.0[axis] < 0 { far[axis] } else { 0 })

@@ -19,8 +19,8 @@ use crate::limits::{Claim, Limited, Limits, Stop, in_parallel, locked};
 /// The nodes that one job expands, until there are as many jobs as there may be buckets.
 const CHUNK: usize = 1 << 12;
 const MOST_BUCKETS: usize = 256;
-/// Chunks are expanded so many at a time, until they make a wave.
-const CHUNKS_AT_ONCE: usize = if cfg!(test) { 1 } else { 16 };
+/// So many chunks are expanded first, which shows how many more will make a wave.
+const FEWEST_CHUNKS: usize = if cfg!(test) { 1 } else { 16 };
 /// A wave has at least so many offspring, and twice as many as the layer has nodes.
 const LEAST_WAVE: usize = if cfg!(test) { 1 } else { 1 << 21 };
 
@@ -198,7 +198,9 @@ impl<State: Packed> Stepper<State> {
             let (start, mut broods) = (expanded, 0);
             locked(&ledger).0 = 0;
             while expanded < chunks && locked(&ledger).0 < wave {
-                expanded = chunks.min(expanded + CHUNKS_AT_ONCE);
+                let held = locked(&ledger).0;
+                let fitting = held.checked_div(broods).map_or(0, |each| (wave - held) / (each + 1));
+                expanded = chunks.min(expanded.saturating_add(fitting.max(FEWEST_CHUNKS)));
                 let done = std::mem::replace(&mut broods, expanded - start);
                 self.broods.resize_with(broods.max(self.broods.len()), Vec::new);
                 each_in_parallel(&mut self.broods[done..broods], &|number, brood| {

@@ -89,13 +89,10 @@ impl Problem {
 
     /// The problem must be kept by the motion.
     pub(crate) fn permutation(&self, motion: Motion, recolouring: Recolouring) -> Permutation {
-        let images = |squad| {
-            let heir = self.heir(squad, recolouring);
-            self.cells
-                .iter()
-                .map(move |&at| self.placement_at(heir, motion.of_cell(at, &self.board)))
-        };
-        (0..self.squads.len()).flat_map(images).collect()
+        let image = |index| self.site_at(motion.of_index(index, &self.board));
+        let sites = Vec::from_iter(self.board.indices().map(image));
+        let heirs = (0..self.squads.len()).map(|squad| self.heir(squad, recolouring));
+        heirs.flat_map(|heir| sites.iter().map(move |&site| self.placement(heir, site))).collect()
     }
 
     /// The squad that this one becomes.

@@ -19,6 +19,8 @@ pub(super) struct Conflicts {
     /// The pieces that each vertex stands for.
     pub weights: Vec<u32>,
     pub points: Vec<Point>,
+    /// Whether the board that it comes from is much longer than it is wide.
+    pub is_oblong: bool,
 }
 
 impl Conflicts {
@@ -39,7 +41,12 @@ impl Conflicts {
             }
         }
         let (weights, points) = (vec![1; links.len()], problem.points.clone());
-        Ok(Some((Conflicts { links, weights, points }, is_free)))
+        let extent = |axis: usize| {
+            let places = points.iter().map(|point| point[axis]);
+            (places.clone().max().unwrap_or(0) - places.min().unwrap_or(0) + 1) as usize
+        };
+        let is_oblong = (0..3).any(|axis| 2 * extent(axis).pow(2) >= 3 * points.len());
+        Ok(Some((Conflicts { links, weights, points, is_oblong }, is_free)))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -108,6 +115,7 @@ impl Conflicts {
             links: kept.iter().map(renumbered).collect(),
             weights: kept.iter().map(|&vertex| self.weights[vertex as usize]).collect(),
             points: kept.iter().map(|&vertex| self.points[vertex as usize]).collect(),
+            is_oblong: self.is_oblong,
         }
     }
 

@@ -262,9 +262,9 @@ impl Strategy {
     /// What a sweep may spend before any search is estimated. On a strip the sweep is linear in the
     /// length, while the tree is so deep and lopsided that an estimate can be a million times too low.
     fn strip_budget(&mut self, window: Window, run: &Run) -> Limited<Effort> {
-        let Conflicts { links, points, .. } = &*self.graph;
+        let Conflicts { links, points, is_oblong, .. } = &*self.graph;
         let is_sparse = self.graph.ends() <= WIDEST_STRIP * links.len();
-        if self.forced.is_some() || !is_sparse || window.most < SHORTEST_STRIP {
+        if self.forced.is_some() || !is_oblong || !is_sparse || window.most < SHORTEST_STRIP {
             return Ok(0);
         }
         let width = match self.width {

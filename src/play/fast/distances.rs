@@ -149,12 +149,14 @@ impl Siege<'_> {
 }
 
 impl<'g, const W: usize> Runner<'g, W> {
-    /// True only if the goal is out of reach. `None` if that cannot be known.
+    /// True only if the goal is out of reach. `None` if that is left open.
     pub(super) fn is_too_far(&self, position: &Packed<W>, allowance: Allowance) -> Option<bool> {
         let (game, side) = (self.game, position.turn() ^ usize::from(!allowance.attacker_moves));
         let (attackers, defenders) = (position.army(side), position.army(side ^ 1));
         let royal = position.planes[ROYAL] & defenders;
-        if game.has_borrowers
+        // Where a side must choose among its moves, there is too little play to repay the test.
+        if game.sides.iter().any(|rules| !rules.preferences.is_empty())
+            || game.has_borrowers
             || game.has_hands
             || royal.len() != 1
             || attackers.intersects(&defenders)

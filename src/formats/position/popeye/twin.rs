@@ -33,6 +33,10 @@ pub(in crate::formats::position) struct Unit {
 }
 
 impl Twin {
+    pub(crate) fn has_pieces(&self) -> bool {
+        !self.units.is_empty()
+    }
+
     pub(super) fn new(board: Board) -> Twin {
         let (units, conditions) = Default::default();
         Twin {
