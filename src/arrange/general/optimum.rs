@@ -156,13 +156,13 @@ impl<'a> Optimiser<'a> {
         }
         let is_set = self.strategy.problem.has_fixed_score();
         for nodes in self.strategy.turns(budget, is_set) {
+            if let Some(verdict) = self.sweep(score, nodes)? {
+                return Ok(verdict);
+            }
             if let Some((method, example)) = self.strategy.guess(score, nodes, is_set, run)? {
                 self.used = method;
                 self.unrefuted.pop();
                 return Ok(example.map(|example| Optimum { score, example, count: None }));
-            }
-            if let Some(verdict) = self.sweep(score, nodes)? {
-                return Ok(verdict);
             }
         }
         // A search that strides has a try at each stride, and most of those are wasted.

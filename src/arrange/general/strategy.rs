@@ -31,7 +31,10 @@ const ENDLESS: u64 = 1 << 44;
 /// A search of more nodes is worth some heuristics first.
 pub(super) const LONG: u64 = 20_000_000;
 /// A search of fewer nodes is over before another could be estimated.
-const QUICK: u64 = 100_000;
+const QUICK: f64 = 100_000.0;
+/// A node of the searches by lines and bicliques costs about so many of the bit sets'. A sweep gets
+/// no more time for that, since it seldom suits what they do.
+const DEAR_NODE: f64 = 8.0;
 /// The nodes of each turn that the heuristics have.
 const TURNS: [u64; 5] = [1 << 18, 1 << 21, 1 << 24, 1 << 27, 1 << 30];
 const NANOSECONDS_PER_NODE: u64 = 100;
@@ -88,12 +91,15 @@ impl Strategy {
             let budget = if method == Method::Frontier { u64::MAX } else { 0 };
             return Ok(Offer { search: self.searches.first().cloned(), budget });
         }
-        let mut offer = Offer { search: None, budget: u64::MAX };
+        let (mut offer, mut least) = (Offer { search: None, budget: u64::MAX }, f64::INFINITY);
         for search in self.searches.iter().filter(|search| search.method() != Method::Sat) {
-            if offer.budget > QUICK {
-                let budget = search.size(question, wanted, run)? as u64;
-                if offer.search.is_none() || budget < offer.budget {
-                    offer = Offer { search: Some(search.clone()), budget };
+            if least > QUICK {
+                let nodes = search.size(question, wanted, run)?;
+                let time =
+                    if search.method() == Method::Bitset { nodes } else { nodes * DEAR_NODE };
+                if offer.search.is_none() || time < least {
+                    (offer, least) =
+                        (Offer { search: Some(search.clone()), budget: nodes as u64 }, time);
                 }
             }
         }
@@ -155,10 +161,10 @@ impl Strategy {
             return Ok((search.method(), Some(example)));
         }
         for nodes in self.turns(offer.budget, true) {
-            if let Some(settled) = self.guess(question.score, nodes, true, run)? {
+            if let Some(settled) = swept(self, nodes)? {
                 return Ok(settled);
             }
-            if let Some(settled) = swept(self, nodes)? {
+            if let Some(settled) = self.guess(question.score, nodes, true, run)? {
                 return Ok(settled);
             }
         }

@@ -39,6 +39,10 @@ const MOST_SYMMETRIES: usize = 12;
 
 /// A graph is a strip if its frontier has no more vertices than this, and its sets are twice as large.
 const WIDEST_STRIP: usize = 24;
+/// So is a graph with a frontier up to this wide, if it has so many vertices for each of those. The
+/// seam of a wrapped strip doubles its frontier.
+const WIDEST_LONG_STRIP: usize = 32;
+const LONG_STRIP: usize = 16;
 /// A tree with fewer levels is small, or is estimated well.
 const SHORTEST_STRIP: usize = 12;
 
@@ -274,8 +278,10 @@ impl Strategy {
                 *self.width.insert(widths.into_iter().max().unwrap_or(0))
             }
         };
-        let is_strip = width <= WIDEST_STRIP && window.most >= 2 * width;
-        let states = || (0..width).fold(16, |states, _| states * 3 / 2);
+        let widest =
+            if links.len() >= LONG_STRIP * width { WIDEST_LONG_STRIP } else { WIDEST_STRIP };
+        let is_strip = width <= widest && window.most >= 2 * width;
+        let states = || (0..width.min(WIDEST_STRIP)).fold(16, |states, _| states * 3 / 2);
         Ok(if is_strip {
             10 * self.set_up_effort() + 50 * states() * links.len() as Effort
         } else {

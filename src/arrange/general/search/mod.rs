@@ -40,7 +40,7 @@ pub(super) enum Guess {
     Unsettled,
 }
 
-/// Effort is counted in *nodes*, each of which takes very roughly 100 ns.
+/// Effort is counted in *nodes*, each of which takes well under a microsecond.
 pub(super) trait Search: Send + Sync {
     fn method(&self) -> Method;
 
@@ -90,8 +90,7 @@ pub(super) fn searches(
     if is_wanted(Method::Lines) {
         searches.extend(lines::new(problem, forced == Some(Method::Lines), run)?);
     }
-    // The search by lines leaves nothing to the bit sets, which a limit on guardians does not prune.
-    if searches.is_empty() && bitset::accepts(problem) {
+    if bitset::accepts(problem) {
         let _claim = run.claim(problem.placements() * problem.placements() / 2)?;
         let facts = Facts::new(problem, ways, run)?;
         if is_wanted(Method::Bitset) {

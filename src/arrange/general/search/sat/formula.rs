@@ -8,7 +8,7 @@ use crate::arrange::driver::run::Run;
 use crate::limits::{Claim, Limited};
 
 /// What a decision of the solver costs, with the propagation that follows it.
-const NODES_PER_DECISION: u64 = 64;
+const NODES_PER_DECISION: u64 = 256;
 const DECISIONS_PER_TICK: u64 = 64;
 /// Each with its share of the variables and the watch lists.
 const BYTES_PER_CLAUSE: usize = 96;
