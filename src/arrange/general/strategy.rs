@@ -32,7 +32,7 @@ const ENDLESS: u64 = 1 << 44;
 pub(super) const LONG: u64 = 20_000_000;
 /// A search of fewer nodes is over before another could be estimated.
 const QUICK: f64 = 100_000.0;
-/// A node of the searches by lines and bicliques costs about so many of the bit sets'. A sweep gets
+/// In a count, a node of the searches by lines and bicliques costs about so many of the bit sets'. A sweep gets
 /// no more time for that, since it seldom suits what they do.
 const DEAR_NODE: f64 = 8.0;
 /// The nodes of each turn that the heuristics have.
@@ -95,8 +95,12 @@ impl Strategy {
         for search in self.searches.iter().filter(|search| search.method() != Method::Sat) {
             if least > QUICK {
                 let nodes = search.size(question, wanted, run)?;
-                let time =
-                    if search.method() == Method::Bitset { nodes } else { nodes * DEAR_NODE };
+                let time = match (search.method(), wanted) {
+                    // The bit sets' tree is so lopsided near the best score that its estimate is far too low.
+                    (Method::Bitset, Wanted::First) => nodes * GROWTH as f64,
+                    (Method::Bitset, _) | (_, Wanted::First) => nodes,
+                    _ => nodes * DEAR_NODE,
+                };
                 if offer.search.is_none() || time < least {
                     (offer, least) =
                         (Offer { search: Some(search.clone()), budget: nodes as u64 }, time);
