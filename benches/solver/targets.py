@@ -1,4 +1,4 @@
-"""Measures the solver against its fixed speed targets; `targets reach` finds its largest boards.
+"""Measures the solver against its fixed speed targets.
 
 A time is that of the whole process, the least of several runs where it is short. A target is
 judged by processor time, summed over the threads, and by a peak of 4 GB. "A blink" is taken to be
@@ -20,9 +20,7 @@ from statistics import mean
 
 from markdown import builds_note, count, duration, table
 from program import STOPPED_BY_LIMIT, Leaprider, Run, add_common_options, measure, quickest
-from reach import reach
 from store import HERE, Journal
-from suite import add_selection_options, select
 
 BUDGETS = {"a blink": 0.1, "about a second": 2, "seconds": 10, "under a minute": 60}
 LEAPERS = ["wazir", "knight", "zebra", "giraffe", "antelope", "fers", "camel", "dabbaba"]
@@ -209,36 +207,23 @@ def run_targets(options: argparse.Namespace, ours: Leaprider | None) -> int:
     return int(any(row.faulty for row in rows))
 
 
-def parse_options(words: list[str]) -> argparse.Namespace:
+def parse_options() -> argparse.Namespace:
     layout = argparse.RawDescriptionHelpFormatter
-    if reaching := words[:1] == ["reach"]:
-        about = sys.modules[reach.__module__].__doc__
-        parser = argparse.ArgumentParser("targets reach", description=about, formatter_class=layout)
-        add_selection_options(parser)
-        parser.add_argument("--largest", type=int, default=1000, help="try no side above this")
-    else:
-        parser = argparse.ArgumentParser("targets", description=__doc__, formatter_class=layout)
-        rows = f"measure this row alone; repeatable. The rows: {', '.join(TARGETS)}"
-        for flag, text in ("--row", rows), ("--skip", "leave this row out; repeatable"):
-            parser.add_argument(
-                flag, action="append", default=[], choices=TARGETS, metavar="NAME", help=text
-            )
-    add_common_options(parser)
+    parser = argparse.ArgumentParser("targets", description=__doc__, formatter_class=layout)
     add = parser.add_argument
+    rows = f"measure this row alone; repeatable. The rows: {', '.join(TARGETS)}"
+    for flag, text in ("--row", rows), ("--skip", "leave this row out; repeatable"):
+        add(flag, action="append", default=[], choices=TARGETS, metavar="NAME", help=text)
+    add_common_options(parser)
     add("--time-limit", type=float, default=60, metavar="S", help="seconds for each run (60)")
     add("--threads", type=int, default=1, metavar="N", help="threads for each run (1)")
-    parser.set_defaults(reaching=reaching)
-    return parser.parse_args(words[1:] if reaching else words)
+    return parser.parse_args()
 
 
 def main() -> int:
-    options = parse_options(sys.argv[1:])
+    options = parse_options()
     ours = None if options.report else Leaprider(options.binary, options.threads)
-    if not options.reaching:
-        return run_targets(options, ours)
-    families = select(options.list, options.row)
-    print(reach(families, ours, options.time_limit, options.largest, options.results), end="")
-    return 0
+    return run_targets(options, ours)
 
 
 if __name__ == "__main__":
