@@ -42,7 +42,7 @@ const WIDEST_STRIP: usize = 24;
 /// So is a graph with a frontier up to this wide, if it has so many vertices for each of those. The
 /// seam of a wrapped strip doubles its frontier.
 const WIDEST_LONG_STRIP: usize = 32;
-const LONG_STRIP: usize = 16;
+const LONG_STRIP: usize = 7;
 /// A tree with fewer levels is small, or is estimated well.
 const SHORTEST_STRIP: usize = 12;
 
