@@ -32,8 +32,9 @@ published terms. The entries used are stored copies, and the live ones may have 
 
 `python3 benches/records/results.py target/release/leaprider > docs/results.md` writes this page. It
 runs `leaprider COMMAND --board N` for rising N, with two cores, 4 GB and {seconds:g} s for each board, and
-stops after a board that takes {share:.0%} of that. Each term is compared with the published one, where
-the entry shows it. [Speed](speed.md#reach) has the methods' own benchmark.
+stops after a board that takes {share:.0%} of that. A side marked + is the last that was asked for. Each
+term is compared with the published one, where the entry shows it. [Speed](speed.md#reach) has the
+methods' own benchmark.
 
 | Sequence | Command | Last published | Credit | Reached | Seconds |
 |---|---|---|---|--:|--:|"""
@@ -99,7 +100,11 @@ def row(entry: dict[str, Any], terms: list[Term]) -> str:
     value = entry["terms"].get(str(last))
     cells = [f"[{name}](https://oeis.org/{name})", f"`{entry['command']}`"]
     cells += [f"{last}×{last}" + (f": {value}" if value else ""), entry["credit"]]
-    cells += [str(terms[-1].side), f"{terms[-1].seconds:.1f}"] if terms else ["none tried", ""]
+    if terms:
+        side, seconds = terms[-1].side, terms[-1].seconds
+        cells += [f"{side}{'+' * (side == entry.get('to'))}", f"{seconds:.1f}"]
+    else:
+        cells += ["none", ""]
     return f"| {' | '.join(cells)} |"
 
 
