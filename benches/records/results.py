@@ -33,7 +33,7 @@ published terms. The entries used are stored copies, and the live ones may have 
 `python3 benches/records/results.py target/release/leaprider > docs/results.md` writes this page. It
 runs `leaprider COMMAND --board N` for rising N, with two cores, 4 GB and {seconds:g} s for each board, and
 stops after a board that takes {share:.0%} of that. A side marked + is the last that was asked for. Each
-term is compared with the published one, where the entry shows it. [Speed](speed.md#reach) has the
+term is compared with the published one, where the script has it. [Speed](speed.md#reach) has the
 methods' own benchmark.
 
 | Sequence | Command | Last published | Credit | Reached | Seconds |
