@@ -33,6 +33,21 @@ scenario("a reload keeps a half-written line, the marks and the last keys", EMPT
   assert.equal(await other.inputValue("#source"), text);
 });
 
+scenario("a reload that began before the last change of address loses nothing", EMPTY, async (page) => {
+  await safe(page, 64);
+  const earlier = page.url();
+  await click(page, "d4");
+  await holds(page, "white rook d4");
+  await page.evaluate((address) => history.replaceState(history.state, "", address), earlier);
+  await page.reload();
+  await safe(page, 49);
+
+  // The same address is another matter when it is pasted.
+  await holds(page, "white rook d4");
+  await page.goto(earlier);
+  await safe(page, 64);
+});
+
 scenario("with no sound text, a standard piece does not stand in", { source: "rook = leap(0,", pieces: army("white rook d4") }, async (page) => {
   await shows(page, "#board-fault", "until the editor is mended");
   assert.equal(await page.locator("#board .piece").count(), 1);

@@ -12,15 +12,21 @@ const REFILL_MS = 400;
 let allowance = BURST;
 /** @type {string | undefined} What the address is about to become. */
 let pending;
+/** @type {string | undefined} The address of the present state, whether it is written or not. */
+let latest;
+
+/** Names this entry of the tab's history. A reload keeps the name, and a pasted address has none. */
+const entry = String(history.state ?? Math.random());
+history.replaceState(entry, "");
 
 /**
- * A reload takes the address as it stands, so what had not yet reached it is kept beside it.
+ * A reload takes the address as it stood when the reload began, so the last state is kept beside it.
  * @returns {string}
  */
 function latestAddress() {
-  const [written, wanted] = sessionStorage.getItem("pending")?.split("\n") ?? [];
-  sessionStorage.removeItem("pending");
-  return written === location.hash ? wanted : location.hash;
+  const [owner, kept] = sessionStorage.getItem("latest")?.split("\n") ?? [];
+  sessionStorage.removeItem("latest");
+  return owner === entry ? kept : location.hash;
 }
 
 /** @returns {{loaded: State, damaged: string[]}} The state, and the parts that could not be read. */
@@ -68,7 +74,8 @@ export function save(state) {
     address.set(key, typeof value === "string" ? value : JSON.stringify(value));
   }
   if (state.sound === state.source) address.delete("sound");
-  pending = `#${address}`;
+  latest = `#${address}`;
+  pending = latest;
   if (allowance > 0) write();
 }
 
@@ -76,7 +83,7 @@ function write() {
   if (pending !== undefined && pending !== location.hash) {
     allowance -= 1;
     try {
-      history.replaceState(null, "", pending);
+      history.replaceState(entry, "", pending);
     } catch {
       // Some browsers refuse an address in silence, so the test below is the one that counts.
     }
@@ -91,7 +98,9 @@ setInterval(() => {
 }, REFILL_MS);
 // The user may be on their way to copy the address.
 addEventListener("blur", write);
-addEventListener("pagehide", () => pending && sessionStorage.setItem("pending", `${location.hash}\n${pending}`));
+addEventListener("pagehide", () => latest && sessionStorage.setItem("latest", `${entry}\n${latest}`));
+// A page that comes back from the browser's cache goes on changing.
+addEventListener("pageshow", ({ persisted }) => persisted && sessionStorage.removeItem("latest"));
 // Only a pasted address fires this; `write` does not.
 addEventListener("hashchange", () => {
   pending = undefined;
