@@ -190,23 +190,6 @@ def judge(name: str, build: str, outcome: Outcome) -> Row:
     return Row(name, build, faulty, cells)
 
 
-def run_targets(options: argparse.Namespace, ours: Leaprider | None) -> int:
-    names = [name for name in TARGETS if name in (options.row or TARGETS)]
-    names = [name for name in names if name not in options.skip]
-    journal = Journal(options.results / "targets.jsonl", Row)
-    if ours:
-        bench = Bench(ours, options.time_limit, options.results)
-        for name in names:
-            row = journal.add(judge(name, ours.digest, TARGETS[name](bench)))
-            print(*row.cells, sep="  ", file=sys.stderr)
-    saved = {row.name: row for row in journal.records}
-    rows = [saved[name] for name in names if name in saved]
-    headings = ["Work", "Processor time", "Wall time", "Peak memory", "Result", "Target", "Verdict"]
-    print(table(headings, (row.cells for row in rows)), end="")
-    print(builds_note(row.build for row in rows), end="")
-    return int(any(row.faulty for row in rows))
-
-
 def parse_options() -> argparse.Namespace:
     layout = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser("targets", description=__doc__, formatter_class=layout)
@@ -223,7 +206,20 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     ours = None if options.report else Leaprider(options.binary, options.threads)
-    return run_targets(options, ours)
+    names = [name for name in TARGETS if name in (options.row or TARGETS)]
+    names = [name for name in names if name not in options.skip]
+    journal = Journal(options.results / "targets.jsonl", Row)
+    if ours:
+        bench = Bench(ours, options.time_limit, options.results)
+        for name in names:
+            row = journal.add(judge(name, ours.digest, TARGETS[name](bench)))
+            print(*row.cells, sep="  ", file=sys.stderr)
+    saved = {row.name: row for row in journal.records}
+    rows = [saved[name] for name in names if name in saved]
+    headings = ["Work", "Processor time", "Wall time", "Peak memory", "Result", "Target", "Verdict"]
+    print(table(headings, (row.cells for row in rows)), end="")
+    print(builds_note(row.build for row in rows), end="")
+    return int(any(row.faulty for row in rows))
 
 
 if __name__ == "__main__":
