@@ -48,6 +48,20 @@ scenario("a reload that began before the last change of address loses nothing", 
   await safe(page, 64);
 });
 
+scenario("the reply for one side leaves another that is half typed", EMPTY, async (page) => {
+  await safe(page, 64);
+  let hold;
+  const held = new Promise((resolve) => (hold = resolve));
+  await page.route("**/api/layout", (route) => hold(route), { times: 1 });
+  await enter(page, "#files", "5");
+  const route = await held;
+  await page.fill("#ranks", "6");
+  await route.continue();
+  await safe(page, 40);
+  await page.press("#ranks", "Tab");
+  await safe(page, 30);
+});
+
 scenario("with no sound text, a standard piece does not stand in", { source: "rook = leap(0,", pieces: army("white rook d4") }, async (page) => {
   await shows(page, "#board-fault", "until the editor is mended");
   assert.equal(await page.locator("#board .piece").count(), 1);

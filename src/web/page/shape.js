@@ -25,6 +25,8 @@ const menu = find("shape", HTMLSelectElement);
 const sides = ["files", "ranks", "levels"].map((id) => find(id, HTMLInputElement));
 const topology = find("topology", HTMLSelectElement);
 const paste = find("paste", HTMLTextAreaElement);
+/** @type {HTMLInputElement | undefined} The side that is half typed, which the reply for another must leave alone. */
+let unfinished;
 
 /** @returns {{name: string, numbers: string[]}} */
 function readSize() {
@@ -37,7 +39,7 @@ function showShape() {
   const { prefix, start } = SHAPES[name];
   menu.value = name;
   sides.forEach((input, n) => {
-    input.value = numbers[n] ?? numbers[0];
+    if (input !== unfinished) input.value = numbers[n] ?? numbers[0];
     input.parentElement?.toggleAttribute("hidden", n >= start.length);
   });
   sides[0].previousElementSibling?.replaceChildren(start.length === 1 ? "Side" : "Files");
@@ -119,6 +121,10 @@ export function startShape() {
   watch(["origin"], () => say("paste-note", ""));
   // Not on each keystroke: the 1 of 12 would sweep the pieces off.
   for (const control of [menu, ...sides, topology]) control.onchange = reshape;
+  for (const side of sides) {
+    side.addEventListener("input", () => (unfinished = side));
+    for (const end of ["change", "blur"]) side.addEventListener(end, () => (unfinished = undefined));
+  }
   find("clear", HTMLElement).onclick = () => changeBoard({ pieces: [], holes: [], selected: "" });
   const form = find("paste-form", HTMLFormElement);
   bind("paste", paste);
