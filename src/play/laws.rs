@@ -183,13 +183,23 @@ impl Laws {
         &self.names[kind].1[1]
     }
 
-    /// Text that changes whenever what the laws allow may have.
+    /// Text that changes whenever what the laws allow may have, or how a move is spelt.
     pub(crate) fn fingerprint(&self) -> String {
+        // The kinds and their names stand for the legend and the pieces.
+        let Rulebook {
+            start,
+            is_shuffled,
+            substitutions,
+            board: _,
+            legend: _,
+            pieces: _,
+            clauses: _,
+        } = &self.book;
         let walks = self.movers.iter().map(|[mover, _]| mover.piece.fingerprint());
         let clauses = self.clauses().map(|(_, clause)| format!("{clause:?}"));
-        let start = self.book.start.as_ref().map(|start| start.text());
+        let start = start.as_ref().map(|start| start.text());
         let rest =
-            format!("{start:?} {:?} {:?} {:?}", self.board, self.book.substitutions, self.names);
+            format!("{start:?} {is_shuffled} {:?} {substitutions:?} {:?}", self.board, self.names);
         walks.chain(clauses).chain([rest]).collect()
     }
 
