@@ -2,8 +2,9 @@
 
 use clap::Subcommand;
 
-use super::console::{Console, Outcome, Status};
+use super::console::{Console, Outcome};
 use crate::lang::Library;
+use crate::request::Query;
 use crate::request::play::ExportRequest;
 
 #[derive(Subcommand)]
@@ -33,7 +34,6 @@ impl Command {
     pub(super) fn run(self, library: &Library, console: &mut Console) -> Outcome {
         let Command::Export { named, game, rule, name } = self;
         let request = ExportRequest { game: named.or(game).unwrap_or_default(), rules: rule, name };
-        console.report(&request.answer(library, &console.control)?)?;
-        Ok(Status::Done)
+        Ok(console.ask(&Query::Export(request), library)?.1)
     }
 }

@@ -31,8 +31,9 @@ pub(crate) use condition::{Condition, Kind};
 pub(crate) use diagnostic::Diagnostic;
 pub(crate) use format::formatted;
 pub(crate) use game::{
-    Action, Clause, Criterion, Duty, Formula, Lender, Loan, Offer, Operation, PlayAssertion,
-    PlayClaim, PlayVerb, Preference, Reads, RuleEntry, Rulebook, Stated, Verdict, Ware, Word,
+    Action, Clause, Criterion, DEFAULT_GAME, Duty, Formula, Lender, Loan, Offer, Operation,
+    PlayAssertion, PlayClaim, PlayVerb, Preference, Reads, RuleEntry, Rulebook, Stated, Verdict,
+    Ware, Word,
 };
 pub(crate) use legend::Legend;
 pub(crate) use library::Entry;

@@ -5,7 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::control::Control;
 use super::guards::GuardsRequest;
 use super::piece::{DescribeRequest, GraphRequest, SameRequest, ShowRequest};
-use super::play::{EndingRequest, MovesRequest, PerftRequest, PopeyeRequest, StipulationRequest};
+use super::play::{
+    EndingRequest, ExportRequest, MovesRequest, PerftRequest, PopeyeRequest, StipulationRequest,
+};
 use super::question::{Answer, AnyQuestion};
 use super::safe::SafeRequest;
 use super::setup::{
@@ -25,6 +27,7 @@ pub(crate) enum Query {
     Stipulation(StipulationRequest),
     Popeye(PopeyeRequest),
     Ending(EndingRequest),
+    Export(ExportRequest),
     Describe(DescribeRequest),
     Show(ShowRequest),
     Same(SameRequest),
@@ -56,6 +59,7 @@ impl Query {
             Query::Stipulation(request) => Box::new(request),
             Query::Popeye(request) => Box::new(request),
             Query::Ending(request) => Box::new(request),
+            Query::Export(request) => Box::new(request),
             Query::Describe(request) => Box::new(request),
             Query::Show(request) => Box::new(request),
             Query::Same(request) => Box::new(request),

@@ -104,6 +104,24 @@ fn a_result_is_outdated_by_a_change_to_a_rule_that_it_uses() {
 }
 
 #[test]
+fn a_result_is_outdated_when_its_game_is_shuffled() {
+    let text = |clauses: &str| {
+        let moves = r#"Moves(game: mine, position: "k7/8/8/8/8/8/8/4K2R w K - 0 1")"#;
+        let studies = format!("[(query: {moves}), (query: Export(game: mine))]");
+        format!("(definitions: \"game mine {{ {clauses} }}\", studies: {studies})")
+    };
+    let place = folder(&[("e.ron", text("chess"))]);
+    let marks = || {
+        let found = again(place.path(), &["--json"]).json_lines();
+        let legal = found[0]["legal"].as_array().unwrap();
+        (legal.contains(&json!("e1h1")), found[1]["ini"].as_str().unwrap().contains("chess960"))
+    };
+    assert_eq!(marks(), (false, false));
+    fs::write(place.path().join("e.ron"), text("chess, shuffled")).unwrap();
+    assert_eq!(marks(), (true, true));
+}
+
+#[test]
 fn an_outline_may_be_a_file() {
     let text = study(r#"query: Unguard(piece: dummy, outline: "ring.txt"), columns: ["pieces"]"#);
     let place = folder(&[("e.ron", text.as_str()), ("ring.txt", "...\n.#.\n...\n")]);
@@ -138,6 +156,7 @@ fn each_query_gives_what_its_command_does() {
             r#"Arrange(piece: rook, board: 3, occupied: 2, goal: most)"#,
             "arrange rook --board 3 --occupied 2 --most",
         ),
+        (r#"Export(game: capablanca, name: mine)"#, "export capablanca --name mine"),
         (r#"Graph(piece: pawn, board: 3)"#, "graph pawn --board 3"),
         (r#"SetupCheck(rank: "rbbnqnrk")"#, "setup check RBBNQNRK"),
         (r#"SetupCount(rules: shuffle)"#, "setup count --rules shuffle"),

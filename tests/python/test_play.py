@@ -30,6 +30,15 @@ def test_moves_are_those_of_the_command(command):
     assert copy == found and copy.svg() == found.svg() is not None
 
 
+def test_an_export_is_that_of_the_command(command):
+    found = leaprider.export("capablanca", rules="amazon for chancellor", time_limit=60)
+    assert found.name == "leaprider-capablanca"
+    assert found.ini == command("export", "capablanca", "--rule", "amazon for chancellor").stdout
+    library = Library(text="game mine { chess, rose for knight }")
+    with pytest.raises(leaprider.Error, match="cannot export the rose"):
+        leaprider.export("mine", library=library)
+
+
 def test_a_drop_has_no_origin():
     found = leaprider.moves("k7/8/8/8/8/8/8/K7[N] w - - 0 1", game="crazyhouse")
     assert found.hands == [{"side": "white", "piece": "knight", "count": 1}]

@@ -10,7 +10,7 @@ pub(crate) use clause::{
     Action, Clause, Duty, Lender, Loan, Offer, Preference, Rulebook, Stated, Verdict, Ware,
 };
 pub(crate) use criterion::{Criterion, Formula, Operation, Reads, Word};
-pub(crate) use reader::{PlayAssertion, RuleEntry};
+pub(crate) use reader::{DEFAULT_GAME, PlayAssertion, RuleEntry};
 pub(super) use syntax::{PlayAssertionItem, RuleItem};
 pub(crate) use syntax::{PlayClaim, PlayVerb};
 pub(super) use vocabulary::VOCABULARY;

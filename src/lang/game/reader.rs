@@ -30,7 +30,7 @@ const MAX_PARTS: usize = 100_000;
 /// The longest chain of rules that include each other.
 const MAX_NESTING: usize = 32;
 /// The game that is played when none is named.
-const DEFAULT_GAME: &str = "default";
+pub(crate) const DEFAULT_GAME: &str = "default";
 
 /// A game or rule, as `list` and `show` present it.
 pub(crate) struct RuleEntry {

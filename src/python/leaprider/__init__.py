@@ -8,7 +8,7 @@
 from ._experiments import Outcome, run, sweep
 from ._native import VERSION, Error
 from ._pieces import Description, GuardGraph, Library, Piece
-from ._play import Move, Moves, Perft, moves, perft
+from ._play import Export, Move, Moves, Perft, export, moves, perft
 from ._positions import Guards, Position, Reach, Safe, guards, safe
 from ._problems import Arrangement, Formula, Problem, Solution, cover, merge, unguard
 from ._setups import Breach, Rank, Setup, chess960
@@ -22,6 +22,7 @@ __all__ = [
     "Description",
     "Ending",
     "Error",
+    "Export",
     "Formula",
     "GuardGraph",
     "Guards",
@@ -45,6 +46,7 @@ __all__ = [
     "chess960",
     "cover",
     "ending",
+    "export",
     "guards",
     "merge",
     "moves",

@@ -19,6 +19,7 @@ from ._query import (
     Within,
     ask,
     fields_of,
+    limits,
     limits_in,
     loads,
     result,
@@ -113,6 +114,14 @@ class Perft(Result):
     divide: dict[str, int] | None
 
 
+@dataclass(frozen=True, kw_only=True)
+class Export(Result):
+    """`ini` is a section of Fairy-Stockfish's variants.ini, and `name` its `UCI_Variant`."""
+
+    name: str
+    ini: str
+
+
 def moves(position: Start = None, **options: Unpack[PlayOptions]) -> Moves:
     """The legal moves, check and the result. With no position it is the game's start."""
     shown = ask_in_play("Moves", position, options)
@@ -129,3 +138,17 @@ def perft(
     """Counts the series of so many legal moves. With `divide`, for each first move too."""
     shown = ask_in_play("Perft", position, options, depth=depth, divide=divide)
     return result(Perft, shown, loads(shown.json))
+
+
+def export(
+    game: str,
+    *,
+    rules: Rules = None,
+    name: str | None = None,
+    library: Library | None = None,
+    **within: Unpack[Within],
+) -> Export:
+    """A game for Fairy-Stockfish. One that the engine would play differently is refused."""
+    fields = {"game": game, "rules": rules, "name": name}
+    shown = ask(library_of(library)._native, "Export", fields, limits(**within))
+    return result(Export, shown, loads(shown.json))

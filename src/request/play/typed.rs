@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::ending::EndingReport;
+use super::export::ExportReport;
 use super::game::Game;
 use super::moves::MovesReport;
 use super::perft::PerftReport;
@@ -100,6 +101,21 @@ impl Game {
         };
         let material = [of(white, Side::White), of(black, Side::Black)].concat();
         control.run(|limits| EndingReport::new(self, &material, board, limits)).map(Endgame)
+    }
+
+    /// The game as a section of Fairy-Stockfish's `variants.ini`, which calls it `name`. A game that
+    /// the engine would play differently is refused.
+    ///
+    /// ```
+    /// use leaprider::{Control, Game, Library};
+    ///
+    /// let game = Game::named(&Library::standard(), "chess")?.with_rule("camel for knight")?;
+    /// assert!(game.export("camels", &Control::new())?.contains("customPiece1 = n:C"));
+    /// assert!(game.with_rule("circe")?.export("camels", &Control::new()).is_err());
+    /// # Ok::<(), leaprider::Error>(())
+    /// ```
+    pub fn export(&self, name: &str, control: &Control) -> Result<String> {
+        Ok(ExportReport::new(self, Some(name), control)?.ini)
     }
 }
 

@@ -12,14 +12,14 @@ use std::fmt::Write;
 
 use serde::{Deserialize, Serialize};
 
-use super::game::Game;
+use super::game::{Game, PlaySpec};
 use super::setting::Setting;
 use crate::board::{Board, Lattice, Side, Topology};
 use crate::error::{Error, Result};
-use crate::lang::Library;
+use crate::lang::{DEFAULT_GAME, Library};
 use crate::limits::Limits;
 use crate::play::{Laws, Referee};
-use crate::request::{Control, PositionSpec, Report};
+use crate::request::{Control, PositionSpec, Question, Report};
 use crate::text::{excerpt, listed, one_line};
 use pattern::{Patterns, Region};
 use pieces::Roster;
@@ -50,33 +50,48 @@ impl Report for ExportReport {
     }
 }
 
-impl ExportRequest {
-    pub(crate) fn answer(&self, library: &Library, control: &Control) -> Result<ExportReport> {
-        let name = self.variant_name()?;
+impl Question for ExportRequest {
+    type Report = ExportReport;
+    const COLUMNS: &[&str] = &["name", "ini"];
+
+    fn meaning(&self, library: &Library) -> Result<String> {
+        let (game, rules) = (Some(self.game.clone()), self.rules.clone());
+        PlaySpec { game, rules, ..PlaySpec::default() }.meaning(library)
+    }
+
+    fn answer(&self, library: &Library, control: &Control) -> Result<ExportReport> {
         let game = Game::new(library, Some(&self.game), &self.rules)?;
+        ExportReport::new(&game, self.name.as_deref(), control)
+    }
+}
+
+impl ExportReport {
+    pub(super) fn new(game: &Game, name: Option<&str>, control: &Control) -> Result<ExportReport> {
+        let source = game.name.as_deref().unwrap_or(DEFAULT_GAME);
+        let name = variant_name(source, name)?;
         let options = control.run(|limits| {
             let start = game.setting(game.read(&PositionSpec::default())?, None, limits)?;
-            Section::of(library, &start, limits)
+            Section::of(&game.library, &start, limits)
         })?;
-        let source = [&self.game].into_iter().chain(&self.rules).map(|text| one_line(text.trim()));
-        let mut ini =
-            format!("# Written by leaprider: {}\n[{name}]\n", Vec::from_iter(source).join(", "));
+        let source = [source].into_iter().chain(game.rules.iter().map(String::as_str));
+        let source = Vec::from_iter(source.map(|text| one_line(text.trim()))).join(", ");
+        let mut ini = format!("# Written by leaprider: {source}\n[{name}]\n");
         options.iter().for_each(|(key, value)| _ = writeln!(ini, "{key} = {value}"));
         Ok(ExportReport { name, ini })
     }
+}
 
-    /// The engine keeps its own variant where a file has one of the same name, hence the prefix.
-    fn variant_name(&self) -> Result<String> {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
-        let game = self.game.trim().to_lowercase().replace(|c| !is_plain(c), "_");
-        match &self.name {
-            None => Ok(format!("leaprider-{game}")),
-            Some(name) if !name.is_empty() && name.chars().all(is_plain) => Ok(name.clone()),
-            Some(name) => Err(Error::new(format!(
-                "`{}` cannot name a variant: use ASCII letters, digits, - and _",
-                excerpt(name)
-            ))),
-        }
+/// The engine keeps its own variant where a file has one of the same name, hence the prefix.
+fn variant_name(game: &str, given: Option<&str>) -> Result<String> {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-_".contains(c);
+    let game = game.trim().to_lowercase().replace(|c| !is_plain(c), "_");
+    match given {
+        None => Ok(format!("leaprider-{game}")),
+        Some(name) if !name.is_empty() && name.chars().all(is_plain) => Ok(name.to_owned()),
+        Some(name) => Err(Error::new(format!(
+            "`{}` cannot name a variant: use ASCII letters, digits, - and _",
+            excerpt(name)
+        ))),
     }
 }
 
@@ -125,7 +140,9 @@ impl Section<'_> {
             ("maxRank".to_owned(), board.height().to_string()),
             ("startFen".to_owned(), fen),
         ];
-        options.extend(laws.book.is_shuffled.then(|| ("chess960".to_owned(), "true".to_owned())));
+        if laws.book.is_shuffled {
+            options.push(("chess960".to_owned(), "true".to_owned()));
+        }
         options.extend(section.roster.options(board));
         Ok([options, section.options].concat())
     }
