@@ -4,9 +4,9 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use leaprider::{Board, GuardTable, Library, Side};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use shakmaty::{Bitboard, Color, Piece, Role, Square, attacks};
 
 const POSITIONS: usize = 4096;

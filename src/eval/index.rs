@@ -1,8 +1,8 @@
 //! Turns the occupancy of some cells into a place in a table: by PEXT where the processor does that
 //! quickly, and elsewhere by the multiplication of chess engines' magic bitboards.
 
+use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 /// The multipliers tried before a table is doubled. With this many, a ray's table seldom is.
 const TRIES: usize = 200;

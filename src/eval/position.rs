@@ -146,9 +146,11 @@ impl Position {
             limits.tick_every(WALKS_BETWEEN_TICKS, turn)?;
             match mover.table_if_busy() {
                 Some(table) => from_tables |= table.guards(origin, occupied),
-                None => mover.for_each_guard_within(origin, &self.ground(), limits, |index| {
-                    guarded.insert(index)
-                })?,
+                None => {
+                    mover.for_each_guard_within(origin, &self.ground(), limits, &mut |index| {
+                        guarded.insert(index)
+                    })?
+                }
             }
         }
         guarded.extend(Bits([from_tables]).iter());
@@ -160,11 +162,16 @@ impl Position {
         let (origin, mut landings) = (self.board.index(cell), BTreeSet::new());
         if let Some(mover) = self.mover_at(origin).filter(|it| it.piece.routes().facts().takes > 0)
         {
-            mover.for_each_play_within(origin, &self.ground(), limits, |landing, victims, _| {
-                if victims.last().is_some_and(|&victim| victim != landing) {
-                    landings.insert(landing);
-                }
-            })?;
+            mover.for_each_play_within(
+                origin,
+                &self.ground(),
+                limits,
+                &mut |landing, victims, _| {
+                    if victims.last().is_some_and(|&victim| victim != landing) {
+                        landings.insert(landing);
+                    }
+                },
+            )?;
         }
         Ok(self.cells(landings))
     }

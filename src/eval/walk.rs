@@ -1,4 +1,6 @@
 //! Follows a piece's automaton over a position, on a board of any size.
+//!
+//! Positions and visitors are trait objects, so that the walks are compiled once for all callers.
 
 use std::collections::BTreeSet;
 
@@ -74,8 +76,8 @@ impl Mover {
     pub(crate) fn for_each_guard<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
-        guard: impl FnMut(usize),
+        ground: &dyn Ground<'g>,
+        guard: &mut dyn FnMut(usize),
     ) {
         unlimited(|limits| self.for_each_guard_within(origin, ground, limits, guard));
     }
@@ -84,18 +86,18 @@ impl Mover {
     pub(crate) fn for_each_play<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
-        play: impl FnMut(usize, &[usize], &[usize]),
+        ground: &dyn Ground<'g>,
+        play: &mut dyn FnMut(usize, &[usize], &[usize]),
     ) {
         unlimited(|limits| self.for_each_play_within(origin, ground, limits, play));
     }
 
-    pub(crate) fn guards<'g>(&self, origin: usize, ground: &impl Ground<'g>) -> Vec<usize> {
+    pub(crate) fn guards<'g>(&self, origin: usize, ground: &dyn Ground<'g>) -> Vec<usize> {
         unlimited(|limits| self.guards_within(origin, ground, limits))
     }
 
     #[cfg(any(test, fuzzing))]
-    pub(crate) fn moves<'g>(&self, origin: usize, ground: &impl Ground<'g>) -> Vec<usize> {
+    pub(crate) fn moves<'g>(&self, origin: usize, ground: &dyn Ground<'g>) -> Vec<usize> {
         unlimited(|limits| self.moves_within(origin, ground, limits))
     }
 }
@@ -106,9 +108,9 @@ impl Mover {
     pub(crate) fn for_each_guard_within<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         limits: &Limits,
-        mut guard: impl FnMut(usize),
+        guard: &mut dyn FnMut(usize),
     ) -> Limited<()> {
         let meter = &mut Meter::new(limits);
         let seizes = |arrival: &Arrival| self.can_end(arrival, arrival.content.imagined(self.side));
@@ -146,7 +148,7 @@ impl Mover {
             };
             let mut is_guarded = false;
             if may_take_a_hurdle {
-                self.plays(origin, &with_enemy, meter, |_, victims, _| {
+                self.plays(origin, &with_enemy, meter, &mut |_, victims, _| {
                     is_guarded |= victims.contains(&target);
                 })?;
             } else {
@@ -169,9 +171,9 @@ impl Mover {
     pub(crate) fn for_each_play_within<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         limits: &Limits,
-        play: impl FnMut(usize, &[usize], &[usize]),
+        play: &mut dyn FnMut(usize, &[usize], &[usize]),
     ) -> Limited<()> {
         self.plays(origin, ground, &mut Meter::new(limits), play)
     }
@@ -180,11 +182,11 @@ impl Mover {
     pub(crate) fn guards_within<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         limits: &Limits,
     ) -> Limited<Vec<usize>> {
         let mut cells = Vec::new();
-        self.for_each_guard_within(origin, ground, limits, |index| cells.push(index))?;
+        self.for_each_guard_within(origin, ground, limits, &mut |index| cells.push(index))?;
         Ok(in_order(cells))
     }
 
@@ -192,7 +194,7 @@ impl Mover {
     pub(crate) fn moves_within<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         limits: &Limits,
     ) -> Limited<Vec<usize>> {
         let mut cells = Vec::new();
@@ -207,15 +209,15 @@ impl Mover {
     fn plays<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         meter: &mut Meter,
-        mut play: impl FnMut(usize, &[usize], &[usize]),
+        play: &mut dyn FnMut(usize, &[usize], &[usize]),
     ) -> Limited<()> {
         // A route that has forgotten its earlier hurdles may have captured one of them, so its
         // victims get a walk of their own, which does not hop them.
         let forgets = self.automaton.revisits && !self.lists_every_hurdle();
         let mut doubtful = BTreeSet::new();
-        self.walk_plays(origin, ground, None, meter, |landing, victims, hurdles| {
+        self.walk_plays(origin, ground, None, meter, &mut |landing, victims, hurdles| {
             if forgets && !victims.is_empty() && !hurdles.is_empty() {
                 doubtful.insert(victims.to_vec());
             } else {
@@ -223,11 +225,17 @@ impl Mover {
             }
         })?;
         doubtful.iter().try_for_each(|wanted| {
-            self.walk_plays(origin, ground, Some(wanted), meter, |landing, victims, hurdles| {
-                if victims == wanted {
-                    play(landing, victims, hurdles);
-                }
-            })
+            self.walk_plays(
+                origin,
+                ground,
+                Some(wanted),
+                meter,
+                &mut |landing, victims, hurdles| {
+                    if victims == wanted {
+                        play(landing, victims, hurdles);
+                    }
+                },
+            )
         })
     }
 
@@ -243,10 +251,10 @@ impl Mover {
     fn walk_plays<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         wanted: Option<&[usize]>,
         meter: &mut Meter,
-        mut play: impl FnMut(usize, &[usize], &[usize]),
+        play: &mut dyn FnMut(usize, &[usize], &[usize]),
     ) -> Limited<()> {
         let (mut victims, mut hurdles) = (Vec::new(), Vec::new());
         self.walk(origin, ground, Purpose::Plays(wanted), meter, |arrival| {
@@ -274,7 +282,7 @@ impl Mover {
     fn walk<'g>(
         &self,
         origin: usize,
-        ground: &impl Ground<'g>,
+        ground: &dyn Ground<'g>,
         purpose: Purpose,
         meter: &mut Meter,
         mut arrive: impl FnMut(&Arrival<'_, 'g>),

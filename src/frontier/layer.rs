@@ -14,7 +14,7 @@ use multiversion::multiversion;
 use super::counts::{Column, Overflow};
 use super::paths::{Edge, Record};
 use super::programme::{Node, Packed, Programme, UNIT};
-use crate::limits::{Claim, Limited, Limits, Stop, in_parallel, locked};
+use crate::limits::{Claim, Limited, Limits, Stop, each_in_parallel, locked};
 
 /// The nodes that one job expands, until there are as many jobs as there may be buckets.
 const CHUNK: usize = 1 << 12;
@@ -236,17 +236,6 @@ impl<State: Packed> Stepper<State> {
     }
 }
 
-fn each_in_parallel<T: Send>(
-    items: &mut [T],
-    task: &(dyn Fn(usize, &mut T) -> Limited<()> + Sync),
-) -> Limited<()> {
-    if let [only] = items {
-        return task(0, only);
-    }
-    let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
-    in_parallel(items.len(), &|index| task(index, &mut locked(&items[index])))
-}
-
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 fn expand_chunk<P: Programme>(
     programme: &P,
@@ -352,7 +341,7 @@ impl<State: Copy + Eq + Hash> Bucket<State> {
             edges.retain(|edge| {
                 children.next().is_some_and(|child| child.score == nodes[edge.to as usize].score)
             });
-            edges.sort_by_key(|edge| edge.to);
+            Edge::sort_by_end(edges);
         }
         Ok(())
     }

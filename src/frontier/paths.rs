@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::Rng;
+use rand::Rng;
+use rand::rngs::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
 use crate::limits::{Limited, Limits};
@@ -18,6 +18,14 @@ pub(crate) struct Edge {
     pub from: u32,
     pub to: u32,
     pub choice: u32,
+}
+
+impl Edge {
+    /// Sorts edges by the nodes that they lead to. Its generic caller would compile a sort for each
+    /// width of state.
+    pub(super) fn sort_by_end(edges: &mut [Edge]) {
+        edges.sort_by_key(|edge| edge.to);
+    }
 }
 
 /// The edges of a sweep in progress: for each step, ordered by the nodes that they lead to.

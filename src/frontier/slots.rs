@@ -19,7 +19,7 @@ impl Slots {
     pub(crate) fn new(spans: &[Range<usize>]) -> Slots {
         let mut items: Vec<usize> =
             (0..spans.len()).filter(|&item| !spans[item].is_empty()).collect();
-        items.sort_by_key(|&item| spans[item].start);
+        items.sort_by_cached_key(|&item| spans[item].start);
         let mut slots = Slots { of: vec![None; spans.len()], width: 0 };
         let (mut lent, mut free) = (BinaryHeap::new(), BinaryHeap::new());
         for item in items {

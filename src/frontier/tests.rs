@@ -2,8 +2,8 @@ use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
 use num_integer::binomial;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 
 use super::*;
 use crate::board::{Bits, Point};

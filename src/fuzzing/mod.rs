@@ -6,9 +6,9 @@ pub use play::{games, moves, popeye, rules};
 
 use std::time::Duration;
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::arrange::engine_names;
 use crate::board::{Board, Side};

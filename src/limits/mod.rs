@@ -19,7 +19,7 @@ use crate::error::Error;
 pub(crate) use checkpoint::{Checkpoint, Key};
 pub(crate) use halt::{Attempt, Halt, stop_of};
 pub(crate) use shard::Shard;
-pub(crate) use threads::{attempt_each, in_parallel};
+pub(crate) use threads::{attempt_each, each_in_parallel, in_parallel};
 
 /// Why a search ended early.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
-//! Numbered tasks on all threads. Nothing here is generic, so that rayon is compiled once.
+//! Numbered tasks on all threads. They are trait objects, so that rayon is compiled once.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
 
-use super::{Attempt, Halt, Limited, Stop};
+use super::{Attempt, Halt, Limited, Stop, locked};
 
 /// Does the tasks from 0 to `count`, starting them in order. None is started after one has failed.
 pub(crate) fn in_parallel(
@@ -29,7 +29,19 @@ pub(crate) fn in_parallel(
     stop.into_inner().map_or(Ok(()), Err)
 }
 
-/// The same for tasks that may also fail with an error.
+/// Does a task for each item, which it is given with its number.
+pub(crate) fn each_in_parallel<T: Send>(
+    items: &mut [T],
+    task: &(dyn Fn(usize, &mut T) -> Limited<()> + Sync),
+) -> Limited<()> {
+    if let [only] = items {
+        return task(0, only);
+    }
+    let items: Vec<Mutex<&mut T>> = items.iter_mut().map(Mutex::new).collect();
+    in_parallel(items.len(), &|index| task(index, &mut locked(&items[index])))
+}
+
+/// Does numbered tasks as `in_parallel` does, where they may also fail with an error.
 pub(crate) fn attempt_each(
     count: usize,
     task: &(dyn Fn(usize) -> Attempt<()> + Sync),

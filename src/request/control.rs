@@ -210,10 +210,18 @@ impl Control {
     /// Does some work within the limits, where rayon has the control's threads and `progress` can
     /// see the nodes and jobs that it records.
     pub(crate) fn run<T: Send>(&self, work: impl FnOnce(&Limits) -> Result<T> + Send) -> Result<T> {
+        let mut outcome = None;
+        self.run_boxed(Box::new(|limits| outcome = Some(work(limits))))?;
+        outcome.expect("the work was done")
+    }
+
+    /// The part of `run` that is compiled once for all work.
+    fn run_boxed(&self, work: Box<dyn FnOnce(&Limits) + Send + '_>) -> Result<()> {
         let allowance = self.allowance()?;
         let limits = allowance.limits();
         limits.tick(0)?;
-        allowance.watch(Watched::Work(limits.clone()), || allowance.pool.install(|| work(&limits)))
+        allowance.watch(Watched::Work(limits.clone()), || allowance.pool.install(|| work(&limits)));
+        Ok(())
     }
 
     pub(super) fn allowance(&self) -> Result<Allowance> {

@@ -155,7 +155,7 @@ impl Sequence {
     ) -> Vec<String> {
         let modulus = period * self.step;
         let mut offsets: Vec<usize> = (0..period).collect();
-        offsets.sort_by_key(|offset| self.index(start + offset) % modulus);
+        offsets.sort_by_cached_key(|offset| self.index(start + offset) % modulus);
         let equation = |offset: usize| {
             let values = regular[offset..].iter().step_by(period).take(degree + 1).cloned();
             let index = self.index(start + offset);

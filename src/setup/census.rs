@@ -2,8 +2,8 @@
 
 use num_bigint::BigUint;
 use num_integer::binomial;
+use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::referee::{Cells, Referee, Scene, bits};
 use crate::error::{Error, Result};

@@ -4,8 +4,8 @@
 //! is left, and makes targets heavier for as long as they stay uncovered (the row weighting of
 //! Gao, Yao, Weise and Li).
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
 
 use super::set_cover::SetCover;
 use crate::arrange::driver::run::Run;

@@ -10,7 +10,7 @@ use super::strategy::{Method, Question, Strategy, Winner};
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::graph::GraphProblem;
 use crate::arrange::problem::placement::Arrangement;
-use crate::arrange::shared::counts::{Counts, Window, subsets};
+use crate::arrange::shared::counts::{Counts, Window, by_size, subsets};
 use crate::arrange::shared::product::{self, Extent};
 use crate::arrange::symmetry::orbits::Orbits;
 use crate::frontier::Record;
@@ -240,7 +240,7 @@ impl Subproblem {
                     _ => self.part_counts(part, excesses, shard, run),
                 }
             })?;
-        Ok(counts.into_iter().map(|(excess, count)| (lowest + excess, count)).collect())
+        Ok(by_size(counts.into_iter().map(|(excess, count)| (lowest + excess, count))))
     }
 
     /// False if a covering below this score is at hand, so that the cheapest need not be counted.
@@ -286,10 +286,8 @@ impl Subproblem {
             }
         };
         self.chief = self.chief.max(method.map(|method| (part, method)));
-        Ok(counts
-            .into_iter()
-            .filter_map(|(cost, count)| Some((cost.checked_sub(least)?, count)))
-            .collect())
+        let excess = |(cost, count): (usize, _)| Some((cost.checked_sub(least)?, count));
+        Ok(by_size(counts.into_iter().filter_map(excess)))
     }
 }
 

@@ -1,6 +1,6 @@
 use rand::RngExt;
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand_chacha::rand_core::SeedableRng;
 
 use super::*;
 use crate::arrange::problem::{Goal, Problem, Squad, Statement};

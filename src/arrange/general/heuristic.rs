@@ -1,9 +1,9 @@
 //! Simulated annealing, for a good arrangement where the best cannot be proved.
 
 use rand::RngExt;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
 
 use super::ways::{Ways, holding};
 use crate::arrange::driver::run::Run;

@@ -1,8 +1,8 @@
 use std::ops::Range;
 
 use rand::RngExt;
+use rand::SeedableRng;
 use rand::seq::IndexedRandom;
-use rand_chacha::rand_core::SeedableRng;
 
 use super::search::Guess;
 use super::ways::Ways;

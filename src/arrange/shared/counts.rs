@@ -44,6 +44,13 @@ impl Window {
 /// The number of sets of each size that has any.
 pub(crate) type Counts = BTreeMap<usize, BigUint>;
 
+/// Counts from pairs of a size and its count. `collect` would compile a sort for every caller.
+pub(crate) fn by_size(pairs: impl IntoIterator<Item = (usize, BigUint)>) -> Counts {
+    let mut counts = Counts::new();
+    counts.extend(pairs);
+    counts
+}
+
 /// The unions of a set of each kind, as far as their sizes are in the window.
 pub(crate) fn multiply(
     left: &Counts,
@@ -69,5 +76,5 @@ pub(crate) fn subsets(items: usize, each: usize, most: usize) -> Counts {
         let next = &ways * (items - taken) / (taken + 1);
         (taken * each, std::mem::replace(&mut ways, next))
     };
-    (0..=items.min(most / each)).map(choose).collect()
+    by_size((0..=items.min(most / each)).map(choose))
 }

@@ -129,7 +129,7 @@ impl<'a> Jobs<'a> {
             false => in_parallel(owned.len(), &task)?,
         }
         let mut done = std::mem::take(&mut *locked(&done));
-        done.sort_unstable_by_key(|&(number, _)| number);
+        done.sort_by_cached_key(|&(number, _)| number);
         let tally = done.into_iter().map(|(_, tally)| tally).fold(Tally::default(), Tally::then);
         // The jobs of a parent that is no longer needed were cut short.
         if let Some((file, key)) = saving.filter(|_| self.parent.is_none_or(Job::is_needed)) {

@@ -7,11 +7,10 @@
 use std::ops::ControlFlow;
 
 use multiversion::multiversion;
-use rayon::prelude::*;
 
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::placement::{Arrangement, Placement, Visitor};
-use crate::limits::Limited;
+use crate::limits::{Limited, each_in_parallel};
 
 const LANES: usize = 32;
 /// A lane's nodes in the first round. Short rounds spread the work, and long ones waste less.
@@ -135,10 +134,13 @@ impl<T: Tree> Exploration for Lanes<T> {
         }
         while self.credit > 0 && !self.is_over() {
             let (tree, round, want) = (&self.tree, self.round, self.harvest.want);
-            let work = |stack: &mut Vec<T::Node>| work_lane(tree, stack, round, want, run);
-            for (spent, harvest) in
-                self.lanes.par_iter_mut().map(work).collect::<Limited<Vec<_>>>()?
-            {
+            let lanes = self.lanes.iter_mut().map(|stack| (stack, (0, Harvest::new(want))));
+            let mut lanes = Vec::from_iter(lanes);
+            each_in_parallel(&mut lanes, &|_, (stack, done)| {
+                *done = work_lane(tree, stack, round, want, run)?;
+                Ok(())
+            })?;
+            for (_, (spent, harvest)) in lanes {
                 self.credit -= i128::from(spent);
                 self.harvest.absorb(harvest);
             }

@@ -5,8 +5,8 @@ use std::ops::{Add, ControlFlow};
 use std::sync::{Arc, LazyLock};
 
 use num_bigint::BigUint;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::arrange::driver::engine::Engine;

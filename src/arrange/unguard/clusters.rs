@@ -16,7 +16,7 @@ use super::conflicts::{Conflicts, Vertex};
 use super::effort::{Dice, ENDLESS, Effort, Meter};
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::placement::Permutation;
-use crate::arrange::shared::counts::{Counts, Window};
+use crate::arrange::shared::counts::{Counts, Window, by_size};
 use crate::limits::{Limited, in_parallel, locked};
 
 /// The most terms of a series.
@@ -134,7 +134,7 @@ impl<'a> Clusters<'a> {
             sets.push(total / weight);
         }
         let counts = sets.into_iter().map(|count| count.into_parts().1).enumerate();
-        Ok(counts.filter(|(weight, count)| window.contains(*weight) && count.bits() > 0).collect())
+        Ok(by_size(counts.filter(|(weight, count)| window.contains(*weight) && count.bits() > 0)))
     }
 }
 

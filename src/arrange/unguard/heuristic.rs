@@ -44,7 +44,7 @@ impl LocalSearch {
         graph.vertices().for_each(|vertex| search.by_blockers[0].insert(vertex));
         let mut by_degree: Vec<Vertex> = graph.vertices().collect();
         search.offer(graph, greedy(graph, &by_degree));
-        by_degree.sort_by_key(|&vertex| graph.around(vertex).len());
+        by_degree.sort_by_cached_key(|&vertex| graph.around(vertex).len());
         search.offer(graph, greedy(graph, &by_degree));
         search
     }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IteratorRandom;
-use rand_chacha::ChaCha8Rng;
 
 use super::plain::Walker;
 use crate::eval::content::Content;
@@ -47,7 +47,7 @@ pub(crate) fn check(mover: &Mover, rng: &mut ChaCha8Rng) -> bool {
         assert_eq!(mover.guards(origin, &|index| contents[index]), guards, "guards {context}");
 
         let mut walked = BTreeSet::new();
-        mover.for_each_play(origin, &|index| contents[index], |landing, victims, hurdles| {
+        mover.for_each_play(origin, &|index| contents[index], &mut |landing, victims, hurdles| {
             walked.insert((landing, victims.to_vec(), hurdles.to_vec()));
         });
         assert_eq!(walked, plays, "plays {context}");

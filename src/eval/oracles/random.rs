@@ -1,8 +1,8 @@
 //! Random expressions and boards, for property tests.
 
 use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
-use rand_chacha::ChaCha8Rng;
 
 use crate::board::{Board, Cell, Shape, Topology};
 

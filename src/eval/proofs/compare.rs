@@ -79,7 +79,7 @@ impl Mover {
         }
         let image = |index| motion.of_index(index, board);
         let origins = Vec::from_iter(board.indices());
-        let difference = self.compare(other, &origins, image, limits).map_err(|undecided| {
+        let difference = self.compare(other, &origins, &image, limits).map_err(|undecided| {
             undecided.or_refusal(|| format!(
                 "cannot tell which symmetries `{}` has on {board}, as it has too many routes to \
                  compare; write it with `symmetric`, or with the same form in each direction",
@@ -129,7 +129,7 @@ impl Mover {
             return Ok(None);
         }
         let origins = Vec::from_iter(origins);
-        let compared = self.compare(other, &origins, |index| index, limits).and_then(|found| {
+        let compared = self.compare(other, &origins, &|index| index, limits).and_then(|found| {
             if found.is_some() { Ok(found) } else { self.compare_outcomes(other, &origins, limits) }
         });
         compared.map_err(|undecided| {
@@ -148,11 +148,11 @@ impl Mover {
         &self,
         other: &Mover,
         origins: &[usize],
-        image: impl Fn(usize) -> usize,
+        image: &dyn Fn(usize) -> usize,
         limits: &Limits,
     ) -> Comparison<Option<Difference>> {
         let carried = |cells: Vec<usize>| {
-            let mut cells: Vec<usize> = cells.into_iter().map(&image).collect();
+            let mut cells: Vec<usize> = cells.into_iter().map(image).collect();
             cells.sort_unstable();
             cells
         };
@@ -182,7 +182,7 @@ impl Mover {
                 route.demands.iter_mut().for_each(|(cell, _)| *cell = image(*cell));
                 route.demands.sort_unstable();
             }
-            ours.sort_by_key(|route| route.target);
+            ours.sort_by_cached_key(|route| route.target);
             let theirs = other.routes_within(origin, aim, &carried_tenants, limits)?;
             let lists = [ours, theirs.ok_or(Undecided::TooLarge)?];
             if let Some(others) = telling_position(&lists, &tenants, limits)? {
@@ -215,7 +215,7 @@ impl Mover {
                     let target = *outcomes.entry((way.landing, way.victims)).or_insert(next);
                     routes.push(Route { target, demands: way.demands });
                 }
-                routes.sort_by_key(|route| route.target);
+                routes.sort_by_cached_key(|route| route.target);
             }
             if let Some(others) = telling_position(&lists, &tenants, limits)? {
                 return Ok(Some(Difference { origin, others }));

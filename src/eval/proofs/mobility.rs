@@ -2,8 +2,8 @@
 
 use std::cell::{Cell, RefCell};
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::content::Content;
@@ -75,7 +75,7 @@ impl Mover {
             limits.tick(0)?;
             // The cells moved to are vacant and those of victims are not, so one set counts both.
             let mut targets = FxHashSet::default();
-            self.for_each_play_within(origin, &ground, limits, |landing, victims, _| {
+            self.for_each_play_within(origin, &ground, limits, &mut |landing, victims, _| {
                 targets.extend(
                     if victims.is_empty() { std::slice::from_ref(&landing) } else { victims }
                         .iter()

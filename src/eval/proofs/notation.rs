@@ -135,12 +135,12 @@ impl Bench {
                 directions.push((direction, vectors));
             }
         }
-        directions.sort_by_key(|(_, vectors)| std::cmp::Reverse(vectors.len()));
+        directions.sort_by_cached_key(|(_, vectors)| std::cmp::Reverse(vectors.len()));
         let mut limits = Vec::new();
         for (direction, _) in directions.iter().filter(|(_, vectors)| vectors.len() == 1) {
             let ray = self.routes_of(&format!("{direction}{manner}{}", spelt(atom, None)));
             for (mut ray, wanted) in ray.into_iter().zip(&self.wanted) {
-                ray.sort_by_key(|route| route.demands.len());
+                ray.sort_by_cached_key(|route| route.demands.len());
                 match ray.iter().position(|route| !is_covered(route, wanted)) {
                     Some(length) if length == 0 || manner == "p" || manner == "g" => {}
                     limit => limits.push(limit),
@@ -149,7 +149,7 @@ impl Bench {
         }
         // A step and a leap may say what a short rider does, in a more usual way.
         limits.extend((manner.is_empty() && !limits.is_empty()).then_some(Some(1)));
-        limits.sort_by_key(|limit| std::cmp::Reverse(limit.unwrap_or(usize::MAX)));
+        limits.sort_by_cached_key(|limit| std::cmp::Reverse(limit.unwrap_or(usize::MAX)));
         limits.dedup();
         let terms = limits.iter().flat_map(|&limit| {
             directions
@@ -173,7 +173,7 @@ impl Bench {
         // Where either would do, drop the bent and the lame before the plain, a short rider before
         // the leapers that make it needless, and the narrow before the wide.
         let mut order: Vec<usize> = (0..chosen.len()).rev().collect();
-        order.sort_by_key(|&term| {
+        order.sort_by_cached_key(|&term| {
             let (modifiers, body) = &chosen[term].0;
             let is_bent = body.starts_with('[') || modifiers.contains(['z', 'q']);
             (!is_bent, !modifiers.contains(['n', 'p', 'g']), range_of(body).is_none())
@@ -235,7 +235,7 @@ fn shortened(mut terms: Vec<Term>) -> Vec<Term> {
         }
     }
     // Fairy-Stockfish keeps only the last range that is given for a line, so the longest goes last.
-    terms.sort_by_key(|(modifiers, body)| {
+    terms.sort_by_cached_key(|(modifiers, body)| {
         let range = range_of(body).unwrap_or(usize::MAX);
         (!modifiers.is_empty()).then(|| (range, modifiers.contains('p'), modifiers.contains('c')))
     });

@@ -14,7 +14,7 @@ mod reference;
 mod walks;
 
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::*;
 use crate::board::{Board, Cell, Side};

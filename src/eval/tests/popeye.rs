@@ -45,7 +45,7 @@ fn trial(code: &str, mover: &Mover, rng: &mut ChaCha8Rng) -> (String, Moves) {
     let turn = if mover.side == Side::Black { "halfduplex" } else { "" };
     text += &format!("\nstipulation ~1\noption noboard {turn}\n");
     let mut moves = Moves::new();
-    mover.for_each_play(origin, &|at| contents[at], |landing, victims, _| {
+    mover.for_each_play(origin, &|at| contents[at], &mut |landing, victims, _| {
         moves.insert((board.cell(landing), !victims.is_empty()));
     });
     (text, moves)

@@ -166,7 +166,7 @@ fn a_play_names_its_landing_cell_victims_and_hurdles() {
     for (text, row, expected) in cases {
         let mut found = std::collections::BTreeSet::new();
         let mover = mover(text, &format!("{}x1", row.len()));
-        mover.for_each_play(0, &|index| row[index], |landing, victims, hurdles| {
+        mover.for_each_play(0, &|index| row[index], &mut |landing, victims, hurdles| {
             found.insert(format!("{landing} {victims:?} {hurdles:?}"));
         });
         assert_eq!(Vec::from_iter(found), expected, "{text}");

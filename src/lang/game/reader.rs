@@ -131,7 +131,7 @@ impl Library {
         let visible = STANDARD.games.iter().filter(|(key, _)| !self.user.games.contains_key(*key));
         let mut items: Vec<&RuleItem> =
             visible.chain(&self.user.games).map(|(_, stored)| &**stored).collect();
-        items.sort_by_key(|item| {
+        items.sort_by_cached_key(|item| {
             (!item.span.source.is_standard, &item.span.source.name, item.span.range.start)
         });
         let entry = |item: &RuleItem| RuleEntry {

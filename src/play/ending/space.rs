@@ -59,7 +59,7 @@ impl Space {
         strides[0].checked_mul(pivots.len())?;
         let inverse = |images: &Vec<usize>| {
             let mut sources = Vec::from_iter(0..=off);
-            sources.sort_by_key(|&cell| images[cell]);
+            sources.sort_by_cached_key(|&cell| images[cell]);
             sources
         };
         let inverses = symmetries.iter().map(inverse).collect();

@@ -349,7 +349,7 @@ impl<'g, const W: usize> Runner<'g, W> {
                 _ => {}
             }
         }
-        steps.sort_by_key(|(stage, ..)| *stage);
+        steps.sort_by_cached_key(|(stage, ..)| *stage);
         // A piece that goes on may end anywhere, so that no later step is ruled out by its landing.
         let goes_on = steps.iter().any(|(stage, _, cells, _)| *stage == 0 && !cells.is_empty());
         for (_, step, cells, bearing) in steps {

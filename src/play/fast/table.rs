@@ -200,7 +200,7 @@ impl<const W: usize> Spot<W> {
     /// `routes` have their needs, their landing cell and their mode.
     fn set_simple(&mut self, mut routes: Vec<(Needs<W>, usize, usize)>) {
         // The longest route of a ray begins its line.
-        routes.sort_by_key(|(needs, ..)| std::cmp::Reverse(needs.vacant.len()));
+        routes.sort_by_cached_key(|(needs, ..)| std::cmp::Reverse(needs.vacant.len()));
         self.hurdles = routes.iter().filter_map(|(needs, ..)| needs.occupied.first()).collect();
         self.hops = vec![Vec::new(); self.hurdles.len()];
         for (needs, landing, mode) in routes {
@@ -305,7 +305,7 @@ impl<const W: usize> Table<W> {
             }
             spot.set_simple(simple);
             table.spots.push(spot);
-            paths.sort_by_key(|(victim, _)| *victim);
+            paths.sort_by_cached_key(|(victim, _)| *victim);
             let mut paths = paths.drain(..).peekable();
             for victim in 0..area {
                 table.starts.push(table.paths.len() as u32);

@@ -174,7 +174,7 @@ impl<'g> Referee<'g> {
         side: Side,
         origin: usize,
         route: &Routing,
-        ground: &impl Ground<'s>,
+        ground: &dyn Ground<'s>,
     ) -> Vec<Attempted> {
         let mut attempts = Vec::new();
         let Some(unit) = state.units[origin].filter(|_| !self.must_stop()) else { return attempts };
@@ -184,7 +184,7 @@ impl<'g> Referee<'g> {
             route.start,
             ground,
             self.limits,
-            |landing, victims, hurdles| {
+            &mut |landing, victims, hurdles| {
                 if if victims.is_empty() { route.moves } else { route.captures } {
                     let (origin, mut victims) = (Some(origin), victims.to_vec());
                     victims.sort_unstable();

@@ -68,7 +68,7 @@ fn setting(mut routes: Vec<Route>) -> BTreeMap<usize, Contents> {
         |route: &Route| route.demands.iter().filter(|(_, allowed)| allowed & VACANT == 0).count();
     routes.retain(|route| needed(route) > 0);
     // A route with a vacant cell or two shows the run up to the hurdle.
-    routes.sort_by_key(|route| {
+    routes.sort_by_cached_key(|route| {
         (
             needed(route),
             (route.demands.len() - needed(route)).abs_diff(2),

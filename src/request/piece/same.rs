@@ -150,7 +150,7 @@ fn witness(
     let cells = |indices: &[usize]| Vec::from_iter(indices.iter().map(|&index| board.cell(index)));
     let plays = |mover: &Mover| -> Limited<Plays> {
         let mut captures = BTreeSet::new();
-        mover.for_each_play_within(*origin, &ground, limits, |landing, victims, _| {
+        mover.for_each_play_within(*origin, &ground, limits, &mut |landing, victims, _| {
             if !victims.is_empty() {
                 let victims = BTreeSet::from_iter(cells(victims));
                 captures.insert(Capture { victims, landing: board.cell(landing) });

@@ -93,7 +93,7 @@ pub(crate) fn definitions(library: &Library) -> Vec<ListedDefinition> {
     for (place, listed) in all.iter().enumerate() {
         places.entry(listed.file.clone()).or_insert(place);
     }
-    all.sort_by_key(|listed| (!listed.standard, places[&listed.file]));
+    all.sort_by_cached_key(|listed| (!listed.standard, places[&listed.file]));
     all
 }
 

@@ -86,7 +86,7 @@ impl Setting {
         let file = |cell| board.file_of(cell, Side::White);
         for side in [Side::White, Side::Black] {
             let mut pairs = self.referee(limits).partnerships(state, side)?;
-            pairs.sort_by_key(|&(_, partner)| std::cmp::Reverse(file(partner)));
+            pairs.sort_by_cached_key(|&(_, partner)| std::cmp::Reverse(file(partner)));
             for (leader, partner) in pairs {
                 let wing = file(partner).cmp(&file(leader));
                 let has_outer = state.army(side).any(|(cell, unit)| {

@@ -1,8 +1,8 @@
 //! The fast generator, the search and the endings, each held to something plainer.
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::{Game, PlaySpec, Setting};
 use crate::board::{Board, Side};

@@ -200,7 +200,7 @@ fn read_all(
 fn added(mut parts: Vec<Part>) -> Result<(Content, Vec<Vec<BigUint>>)> {
     check_alike(&parts)?;
     check_complete(&parts)?;
-    parts.sort_by_key(|part| part.content.shard);
+    parts.sort_by_cached_key(|part| part.content.shard);
     let mut parts = parts.into_iter();
     let Part { place, mut content, mut counts } = parts.next().expect("none is missing");
     let findings = &mut content.findings;

@@ -62,7 +62,7 @@ pub(super) fn split(problem: &GraphProblem, orbits: &Orbits, run: &Run) -> Limit
             copies: vec![sites],
         });
     }
-    parts.sort_by_key(|part| part.cover.sites());
+    parts.sort_by_cached_key(|part| part.cover.sites());
     Ok(Some(Split { forced: reduced.forced, parts }))
 }
 

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use crate::arrange::cover::bound::arrangement;

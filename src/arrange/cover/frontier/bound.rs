@@ -119,7 +119,7 @@ impl<'a> Bound<'a> {
             if served.len() < 3 {
                 let seed = sample[self.fittings * 97 % sample.len()].0;
                 served = sample.iter().map(|(state, _)| *state).collect();
-                served.sort_by_key(|&state| (state ^ seed).len());
+                served.sort_by_cached_key(|&state| (state ^ seed).len());
                 served.truncate(sample.len().div_ceil(self.lanes.len()));
             }
             let mut means = vec![0.0; self.slots.len()];

@@ -7,8 +7,8 @@ mod weighing;
 use std::collections::BTreeSet;
 
 use num_bigint::BigUint;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand::rngs::ChaCha8Rng;
+use rand::{Rng, SeedableRng};
 use tables::Tables;
 pub(super) use walk::Quest;
 use walk::{Branch, Subtree, Walk};

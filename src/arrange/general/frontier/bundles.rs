@@ -46,7 +46,7 @@ pub(super) fn stars<'a>(problem: &Problem, ways: &'a Ways) -> Vec<Bundle<'a>> {
 /// `None` if the guards do not fall into a few lines through each site.
 pub(super) fn lines<'a>(problem: &Problem, ways: &'a Ways) -> Option<Vec<Bundle<'a>>> {
     let mut guards: Vec<_> = ways.guards().map(|guard| (sites_of(problem, guard), guard)).collect();
-    guards.sort_by_key(|(sites, _)| Reverse(sites.len()));
+    guards.sort_by_cached_key(|(sites, _)| Reverse(sites.len()));
     let mut lines: Vec<Bundle> = Vec::new();
     let mut through = vec![Vec::<usize>::new(); problem.cells.len()];
     for (sites, guard) in guards {

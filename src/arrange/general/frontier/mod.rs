@@ -48,8 +48,8 @@ pub(super) struct Sweeper {
 }
 
 impl Sweeper {
+    /// Compiles a problem for sweeping, with a bound as tight as suits a sweep of `expected` nodes.
     /// `None` if the rules are too large, or would take longer to make than `budget` nodes.
-    /// The bound is made as tight as suits a sweep of `expected` nodes.
     pub(super) fn new(
         problem: &Problem,
         ways: &Ways,

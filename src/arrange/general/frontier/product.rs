@@ -49,7 +49,7 @@ pub(super) struct ProductAutomaton {
 /// For each rule a word and a shift, such that rules which are open together do not overlap.
 pub(super) fn fields(rules: &[Automaton]) -> Vec<(usize, u32)> {
     let mut order: Vec<usize> = (0..rules.len()).collect();
-    order.sort_by_key(|&rule| rules[rule].stages[0].step);
+    order.sort_by_cached_key(|&rule| rules[rule].stages[0].step);
     let (mut fields, mut free_from) = (vec![(0, 0); rules.len()], Vec::<usize>::new());
     for number in order {
         let rule = &rules[number];

@@ -66,7 +66,7 @@ impl<'a> Rules<'a> {
         let mut guardians = Diagram::leaf(0);
         // Pieces on one site exclude each other, and are best joined before they are counted.
         let mut guards = guards.to_vec();
-        guards.sort_by_key(|ways| problem.site_of(ways[0].piece));
+        guards.sort_by_cached_key(|ways| problem.site_of(ways[0].piece));
         for alike in
             guards.chunk_by(|a, b| problem.site_of(a[0].piece) == problem.site_of(b[0].piece))
         {

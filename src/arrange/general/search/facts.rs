@@ -41,7 +41,7 @@ impl<'a> Facts<'a> {
             facts.add_unlisted(squad, is_unguard, run)?;
         }
         let mut by_length: Vec<&Way> = ways.all.iter().collect();
-        by_length.sort_by_key(|way| way.demands.len());
+        by_length.sort_by_cached_key(|way| way.demands.len());
         for (done, way) in by_length.into_iter().enumerate() {
             run.tick_every(1024, done)?;
             facts.reach[way.piece as usize].insert(way.target);

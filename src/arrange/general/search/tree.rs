@@ -3,9 +3,9 @@
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
 
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::placement::{Arrangement, Visitor, go_on_if};

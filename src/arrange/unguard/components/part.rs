@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::anchor::{self, Automorphisms};
 use crate::arrange::driver::run::{Run, Shard};
-use crate::arrange::shared::counts::{Counts, Window};
+use crate::arrange::shared::counts::{Counts, Window, by_size};
 use crate::arrange::shared::product::{Sets, spelt};
 use crate::arrange::unguard::conflicts::{Conflicts, Vertex};
 use crate::arrange::unguard::effort::{ENDLESS, Effort};
@@ -102,7 +102,7 @@ impl Part {
                 let counts =
                     anchored.map(|(others, count)| (others + 1, count * vertices / (others + 1)));
                 let has_empty = window.least == 0 && shard.owns(0);
-                counts.chain(has_empty.then(|| (0, 1u8.into()))).collect()
+                by_size(counts.chain(has_empty.then(|| (0, 1u8.into()))))
             }
             _ => match self.plan(window, Record::Nothing, ENDLESS, shard, run)? {
                 Plan::Swept(swept, _) => swept.counts,

@@ -52,7 +52,7 @@ impl Pool {
             for symmetry in &problem.symmetries {
                 run.tick(0)?;
                 let mut order: Vec<Vertex> = graph.vertices().collect();
-                order.sort_by_key(|&vertex| symmetry[leaders[vertex as usize] as usize]);
+                order.sort_by_cached_key(|&vertex| symmetry[leaders[vertex as usize] as usize]);
                 let turned = graph.induced(&order, &mut numbers);
                 if let Some(&part) = self.by_hash.get(&FxBuildHasher.hash_one(shape(&turned)))
                     && shape(&self.parts[part].strategy.graph) == shape(&turned)

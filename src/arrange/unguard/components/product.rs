@@ -2,12 +2,12 @@
 
 use std::ops::ControlFlow;
 
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::Product;
 use super::pool::{Factor, Pool};
 use crate::arrange::driver::run::Run;
-use crate::arrange::shared::counts::{Counts, Window};
+use crate::arrange::shared::counts::{Counts, Window, by_size};
 use crate::arrange::shared::product::{self, Extent, Source, renamed};
 use crate::arrange::unguard::conflicts::Vertex;
 use crate::limits::Limited;
@@ -37,7 +37,7 @@ impl Product {
             let Factor { part, scale, .. } = self.factors[factor].0;
             let weights = Window { least: sizes.least.div_ceil(scale), most: sizes.most / scale };
             let counts = pool.parts[part].count(weights, shard, run)?;
-            Ok(counts.into_iter().map(|(weight, ways)| (weight * scale, ways)).collect())
+            Ok(by_size(counts.into_iter().map(|(weight, ways)| (weight * scale, ways))))
         })
     }
 

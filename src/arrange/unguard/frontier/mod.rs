@@ -88,7 +88,7 @@ impl<'a, const WORDS: usize> Blocking<'a, WORDS> {
         let mut unreached: Vec<_> = (relaxation.priced())
             .filter_map(|(row, price)| Some((start(&row.members)?, &row.members[..], price)))
             .collect();
-        unreached.sort_by_key(|&(start, ..)| std::cmp::Reverse(start));
+        unreached.sort_by_cached_key(|&(start, ..)| std::cmp::Reverse(start));
         Blocking {
             order,
             graph,

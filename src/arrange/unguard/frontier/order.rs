@@ -33,7 +33,7 @@ impl Order {
         for (label, component) in graph.components(graph.vertices()).iter().enumerate() {
             component.iter().for_each(|&vertex| component_of[vertex as usize] = label);
         }
-        order.sort_by_key(|&vertex| component_of[vertex as usize]);
+        order.sort_by_cached_key(|&vertex| component_of[vertex as usize]);
 
         let mut steps: Vec<Vec<Vertex>> = Vec::new();
         let mut step_of = vec![0; graph.len()];

@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use num_bigint::BigUint;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::Blocks;
@@ -62,7 +62,7 @@ impl ClosedSets {
             forks.push([0, 1].map(|side| builder.prong(&set, 2 * set[0] + side)));
         }
         let mut by_size: Vec<usize> = (0..forks.len()).collect();
-        by_size.sort_by_key(|&set| builder.sets[set].len());
+        by_size.sort_by_cached_key(|&set| builder.sets[set].len());
         let mut sets = ClosedSets { settled, sides, roots, forks };
         for (turn, set) in by_size.into_iter().enumerate() {
             run.tick_every(256, turn)?;
@@ -180,7 +180,7 @@ fn dissect(blocks: &mut [u32], points: &[Point], excludes: &[Vec<u32>], is_beyon
         places.clone().max().unwrap_or(0) - places.min().unwrap_or(0)
     };
     let longest = [2, 0, 1].into_iter().max_by_key(extent).unwrap_or_default();
-    blocks.sort_by_key(|&block| (points[block as usize][longest], points[block as usize]));
+    blocks.sort_by_cached_key(|&block| (points[block as usize][longest], points[block as usize]));
     let (near, far) = blocks.split_at_mut(blocks.len() / 2);
     far.iter().for_each(|&block| is_beyond[block as usize] = true);
     let is_clear = |&block: &u32| {

@@ -10,12 +10,12 @@ pub(super) mod worker;
 use std::collections::BinaryHeap;
 
 use num_bigint::BigUint;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::conflicts::Vertex;
 use super::effort::{Dice, ENDLESS, Effort, Meter};
 use crate::arrange::driver::run::{Run, Shard};
-use crate::arrange::shared::counts::{Counts, Window};
+use crate::arrange::shared::counts::{Counts, Window, by_size};
 use crate::arrange::shared::jobs::{Job, Jobs, SUBJOBS, Tally, Wanted};
 use crate::arrange::shared::product::Sets;
 use crate::frontier::random_below;
@@ -256,7 +256,7 @@ impl<T: Tree> Search for Searcher<T> {
 
     fn count(&self, window: Window, likely: Effort, shard: Shard, run: &Run) -> Limited<Counts> {
         let counts = self.work(window, likely, Wanted::Count(shard), run)?.counts;
-        Ok(counts.into_iter().map(|(weight, count)| (weight[0], count.into())).collect())
+        Ok(by_size(counts.into_iter().map(|(weight, count)| (weight[0], count.into()))))
     }
 
     fn first(&self, window: Window, likely: Effort, run: &Run) -> Limited<Option<Vec<Vertex>>> {

@@ -251,7 +251,7 @@ impl Roster {
         lettered.retain(|(letter, kind)| {
             arising.contains(kind) || arising.iter().any(|other| is_start_of(letter, other))
         });
-        lettered.sort_by_key(|(letter, _)| letter.starts_with('+'));
+        lettered.sort_by_cached_key(|(letter, _)| letter.starts_with('+'));
         if let Some((_, unit)) =
             start.state.occupants().find(|(_, unit)| laws.letter(unit.kind).is_none())
         {

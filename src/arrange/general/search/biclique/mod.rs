@@ -112,7 +112,7 @@ fn pair<const W: usize>(members: impl Iterator<Item = u32>, sites: usize) -> Pai
 /// The longest routes whose sites all clash with one another.
 fn lines<const W: usize>(problem: &Problem, ways: &Ways, clashes: &[Bits<W>]) -> Vec<Bits<W>> {
     let mut long: Vec<&Way> = ways.all.iter().filter(|way| !way.demands.is_empty()).collect();
-    long.sort_by_key(|way| std::cmp::Reverse(way.demands.len()));
+    long.sort_by_cached_key(|way| std::cmp::Reverse(way.demands.len()));
     let (mut lines, mut through) =
         (Vec::<Bits<W>>::new(), vec![Vec::<usize>::new(); clashes.len()]);
     for way in long {

@@ -1,7 +1,7 @@
 //! The size of a tree, and its parts.
 
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 
 use super::starts::Start;
 use super::walk::{Tree, Walker};

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use multiversion::multiversion;
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::needs::{Appraiser, Outlook};
 use super::node::{Branch, Decision};

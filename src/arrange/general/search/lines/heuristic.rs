@@ -2,9 +2,9 @@
 //! line, and seldom accepts a slide that leaves more guardians wrong.
 
 use rand::RngExt;
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::SeedableRng;
 
 use super::Lines;
 use crate::arrange::driver::run::Run;

@@ -93,7 +93,7 @@ fn rays_from(problem: &Problem, site: usize) -> Option<Vec<Vec<u32>>> {
     if routes.windows(2).any(|pair| pair[0].target == pair[1].target) {
         return None;
     }
-    routes.sort_by_key(|route| route.demands.len());
+    routes.sort_by_cached_key(|route| route.demands.len());
     let mut rays: Vec<Vec<u32>> = Vec::new();
     for Route { target, demands } in routes {
         let is_passed =

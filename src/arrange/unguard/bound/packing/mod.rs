@@ -102,8 +102,8 @@ fn repair_dual(dual: &mut [u64], gains: &[u32], rows: &[Row], rows_of: &[Vec<u32
 
 #[cfg(test)]
 mod tests {
-    use rand_chacha::ChaCha8Rng;
-    use rand_chacha::rand_core::{Rng, SeedableRng};
+    use rand::rngs::ChaCha8Rng;
+    use rand::{Rng, SeedableRng};
 
     use super::*;
 
