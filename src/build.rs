@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 const SOURCES: [&str; 4] = ["src", "grammar", "pieces", "Cargo.lock"];
-/// These ask questions or test the answers, and work out none.
+/// Folders and files that ask questions or test the answers, and work out none.
 const LEFT_OUT: [&str; 6] = ["cli", "web", "python", "tests", "tests.rs", "oracles"];
 
 /// The constants of the 64-bit FNV-1a hash, which is the same on every machine and compiler.

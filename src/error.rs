@@ -59,9 +59,9 @@ pub enum ErrorKind {
 pub struct Fault {
     /// The path of the file, or the name that the text was given.
     pub source: String,
-    /// Counted from 1.
+    /// The line, counted from 1.
     pub line: usize,
-    /// Counted from 1, in characters.
+    /// The column, counted from 1 in characters.
     pub column: usize,
     /// The characters at fault. It is 0 where only a point or a line is known.
     pub length: usize,
@@ -92,7 +92,7 @@ impl Error {
         Error::of_kind(ErrorKind::TooLarge, message)
     }
 
-    /// As `cannot read x: …`, where `failure` is the part before the colon.
+    /// An error such as `cannot read x: …`, where `failure` is the part before the colon.
     pub(crate) fn io(failure: impl fmt::Display, cause: &io::Error) -> Error {
         // A reader that a limit stops can say so only through an I/O error.
         match cause.get_ref().and_then(|inner| inner.downcast_ref::<Error>()) {
@@ -170,7 +170,7 @@ impl fmt::Display for Error {
     }
 }
 
-/// The same as `Display`, so that `unwrap` and a failing `main` stay readable.
+/// `Debug` writes what `Display` does, so that `unwrap` and a failing `main` stay readable.
 impl fmt::Debug for Error {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.message)

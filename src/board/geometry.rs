@@ -68,7 +68,7 @@ impl Board {
         self.index_at_wrapped(self.wrapped(point))
     }
 
-    /// The same, for a point that is already wrapped.
+    /// The index of the cell at a point that is already wrapped.
     #[inline]
     pub(crate) fn index_at_wrapped(&self, [mut x, mut y, z]: Point) -> Option<usize> {
         let [width, height, _] = self.size().map(i64::from);

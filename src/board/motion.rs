@@ -19,14 +19,14 @@ impl From<Symmetry> for Motion {
 impl Motion {
     pub(crate) const REST: Motion = Motion { symmetry: Symmetry::IDENTITY, shift: [0; 3] };
 
-    /// Those of the board as it would be without holes.
+    /// The motions of the board as it would be without holes.
     pub(crate) fn all(board: &Board) -> impl Iterator<Item = Motion> + '_ {
         let symmetries = board.symmetries().into_iter();
         symmetries
             .flat_map(|symmetry| Motion::shifts(board).map(move |by| Motion { symmetry, ..by }))
     }
 
-    /// Those that only shift, rank by rank and then level by level.
+    /// The motions that only shift, rank by rank and then level by level.
     pub(crate) fn shifts(board: &Board) -> impl Iterator<Item = Motion> + use<> {
         let (periods, size) = (board.periods(), board.size());
         let [files, ranks, levels] = [0, 1, 2].map(|axis| periods[axis].map_or(1, |_| size[axis]));

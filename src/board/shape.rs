@@ -20,7 +20,7 @@ pub(crate) enum Shape {
     Rectangle(u32, u32),
     Box(u32, u32, u32),
     Hexagon(u32),
-    /// Its a-file is the longest, so it points to the right.
+    /// A triangle whose a-file is the longest, so that it points to the right.
     Triangle(u32),
     /// Each file begins half a cell above the one before.
     Rhombus(u32, u32),
@@ -209,7 +209,7 @@ impl Board {
         self.shape
     }
 
-    /// Its width, height and levels.
+    /// The board's width, height and levels.
     #[inline]
     pub(crate) fn size(&self) -> [u32; 3] {
         self.size
@@ -225,7 +225,7 @@ impl Board {
         self.width().max(self.height()).max(self.levels())
     }
 
-    /// As `8x8`, or `8x8 torus with 2 holes`.
+    /// The board in words, as `8x8` or `8x8 torus with 2 holes`.
     pub(crate) fn in_words(&self) -> String {
         let topology = self.wraps_files().then(|| format!(" {}", self.topology));
         let holes =

@@ -13,16 +13,17 @@ use crate::text::excerpt;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Topology {
-    /// None are.
+    /// No edges are joined.
     #[default]
     Flat,
     /// The a-file meets the last file.
     Cylinder,
-    /// So does the first rank meet the last, and in a box the first level the last.
+    /// The a-file meets the last file, the first rank the last, and in a box the first level the
+    /// last.
     Torus,
     /// The a-file meets the last file, with the ranks reversed.
     Moebius,
-    /// The same, and the first rank meets the last.
+    /// The a-file meets the last file with the ranks reversed, and the first rank meets the last.
     Klein,
 }
 

@@ -62,7 +62,7 @@ pub(super) struct Console {
     pub json: bool,
     pub quotes_big: bool,
     pub style: TextStyle,
-    /// In columns.
+    /// The width of the output, in columns.
     pub width: usize,
     sink: Sink,
     /// Whether the output has been cut short, and does not say so itself.
@@ -118,7 +118,7 @@ impl Console {
         Ok((answer, status))
     }
 
-    /// As JSON or as text, whichever was asked for.
+    /// Writes a report as JSON or as text, whichever was asked for.
     pub(super) fn report(&mut self, report: &impl Report) -> io::Result<()> {
         if self.json { self.json_line(report) } else { self.write_all(report.text().as_bytes()) }
     }
@@ -156,7 +156,7 @@ impl Console {
         stop.map_or(Status::Done, |_| Status::Stopped)
     }
 
-    /// For output that is of no use, such as a stopped shard: it may make a file but replace none.
+    /// Marks the output as of no use, as a stopped shard's is: it may make a file but replace none.
     pub(super) fn spare_earlier_file(&mut self) {
         let replaced = if let Sink::File(file) = &self.sink { file.replaces() } else { None };
         self.is_interrupted |= replaced.is_some_and(Path::exists);

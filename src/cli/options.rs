@@ -26,7 +26,7 @@ pub(super) struct LimitArgs {
 }
 
 impl LimitArgs {
-    /// Its time runs from now.
+    /// A control with these limits, whose time runs from now.
     pub(super) fn control(&self) -> Control {
         Control::limited(self.time_limit, self.memory_limit, self.threads).started()
     }

@@ -6,7 +6,7 @@ use crate::request::Control;
 
 /// One interruption may arrive twice, as from `timeout`, which signals the group too.
 const ECHO: Duration = Duration::from_millis(700);
-/// As a shell reports a process that Ctrl-C killed.
+/// The exit status that a shell gives a process that Ctrl-C killed.
 const INTERRUPTED: i32 = 130;
 
 /// The first signal cancels the work, and a later one ends the program at once.

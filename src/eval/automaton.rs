@@ -8,9 +8,9 @@ use crate::lang::{Condition, Junction, Mode, Vector};
 /// How a route may end on its last cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Modes {
-    /// If the cell is vacant.
+    /// Whether it may end on a vacant cell.
     pub land: bool,
-    /// If it holds an enemy.
+    /// Whether it may end on an enemy.
     pub seize: bool,
 }
 
@@ -40,7 +40,7 @@ pub(super) struct End {
 pub(super) struct Leg {
     pub test: Test,
     pub junction: Junction,
-    /// As White sees it.
+    /// The displacement, as White sees it.
     pub vector: Vector,
     pub to: u32,
 }

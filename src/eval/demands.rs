@@ -58,7 +58,7 @@ impl Route {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Way {
     pub landing: usize,
-    /// In the order taken. The landing cell is the last, if the piece captures there.
+    /// The victims, in the order taken. The landing cell is the last, if the piece captures there.
     pub victims: Vec<usize>,
     /// The cells gone over, in order; only the last, for a piece that may hop more than four.
     pub hurdles: Vec<usize>,
@@ -112,7 +112,7 @@ impl Demand {
 #[derive(Clone, Copy)]
 struct Step {
     parent: Option<usize>,
-    /// On the cell that the leg left.
+    /// What the leg asks of the cell that it left.
     demand: Option<Demand>,
     node: u32,
     place: Place,
@@ -123,7 +123,7 @@ struct Step {
 struct Listing<'a> {
     mover: &'a Mover,
     origin: usize,
-    /// `None` in listing whole plays.
+    /// What the routes are for, or `None` if whole plays are listed.
     aim: Option<Aim>,
     /// What each bit of a `Contents` stands for.
     contents: Vec<Content<'a>>,
@@ -197,7 +197,8 @@ impl Mover {
         self.list(origin, None, tenants, limits)
     }
 
-    /// The same from each of these cells. `None` also if they outnumber `room`, which they use up.
+    /// The ways from each of these cells. `None` if they are too many to list or outnumber `room`,
+    /// which they use up.
     pub(crate) fn ways_from(
         &self,
         cells: impl Iterator<Item = usize>,
@@ -265,7 +266,8 @@ impl Listing<'_> {
             + self.lists.bytes()
     }
 
-    /// `None` if the test cannot pass, and `Some(None)` if it passes whatever the position.
+    /// What a test asks of a step's cell. `None` if the test cannot pass, and `Some(None)` if it
+    /// passes whatever the position.
     fn demand(
         &self,
         step: &Step,
@@ -344,7 +346,8 @@ impl Listing<'_> {
         }
     }
 
-    /// False if an earlier route came to the same state and demanded no more on its way.
+    /// Whether a route is worth following. It is not if an earlier one came to the same state and
+    /// demanded no more on its way.
     fn is_new(&mut self, step: &Step) -> bool {
         self.gather(step.parent, step.demand);
         let demands = &self.gathered;

@@ -9,7 +9,7 @@ const TRIES: usize = 200;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Index {
-    /// Made only where the processor has the instruction.
+    /// An index by PEXT, made only where the processor has that instruction.
     Pext {
         mask: u64,
     },
@@ -61,7 +61,7 @@ impl Index {
         }
     }
 
-    /// The same as [`packed`].
+    /// Does what [`packed`] does, in one instruction.
     ///
     /// # Safety
     /// On x86-64 the processor must have BMI2.

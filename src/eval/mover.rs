@@ -18,7 +18,7 @@ use crate::text::excerpt;
 /// Cells are given and returned by their indices on the board.
 #[derive(Debug)]
 pub(crate) struct Mover {
-    /// With its routes fitted to the board's lattice and to its side.
+    /// The piece, with its routes fitted to the board's lattice and to its side.
     pub piece: Piece,
     pub side: Side,
     pub board: Board,
@@ -144,7 +144,7 @@ impl Mover {
 #[derive(Default)]
 pub(crate) struct MoverCache(FxHashMap<(PieceKey, Side, Board), Arc<Mover>>);
 
-/// Its name, its letter and the address of its routes.
+/// A piece's name, its letter and the address of its routes.
 type PieceKey = (String, Option<char>, usize);
 
 impl MoverCache {

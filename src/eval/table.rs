@@ -56,7 +56,7 @@ pub(super) struct WordRoute {
 }
 
 impl GuardTable {
-    /// From the routes of each cell that is not a hole.
+    /// Builds the table from the routes of each cell that is not a hole.
     pub(super) fn of(routes: Vec<(usize, Vec<WordRoute>)>, may_use_pext: bool) -> GuardTable {
         let mut table = GuardTable {
             origins: Box::new([Origin::default(); MAX_CELLS]),

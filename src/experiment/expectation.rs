@@ -36,7 +36,7 @@ pub(super) struct Expectation {
 pub(crate) struct Verdict {
     pub met: usize,
     pub failed: usize,
-    /// For want of an exact result.
+    /// The expectations left unchecked for want of an exact result.
     pub unchecked: usize,
     /// The first few of the failures.
     pub differences: Vec<Error>,

@@ -43,7 +43,7 @@ impl FromStr for Format {
 /// The rows that one study shows.
 struct Sheet<'a> {
     study: &'a Study,
-    /// Those after the variables.
+    /// The headings of the columns after the variables.
     headings: Vec<String>,
     rows: Vec<Row<'a>>,
 }

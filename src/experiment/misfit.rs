@@ -17,7 +17,7 @@ pub(super) struct Misfit {
 }
 
 impl Misfit {
-    /// For a name that is not among those known.
+    /// The fault of a name that is not among those known.
     pub(super) fn unknown(noun: &str, name: &str, known: &[&str]) -> Misfit {
         let (message, help) = unknown(noun, name, known);
         Misfit { message, help, path: vec![name.to_owned()], is_of_name: true }

@@ -58,7 +58,7 @@ struct StudyFields<'a> {
 pub(crate) struct Plan {
     pub(super) title: Option<String>,
     pub library: Library,
-    /// For each query.
+    /// The time limit of each query.
     pub time_limit: Option<Duration>,
     /// The piece files and outlines that it has read.
     pub files: Vec<PathBuf>,

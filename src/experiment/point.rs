@@ -83,7 +83,7 @@ impl Point {
         values
     }
 
-    /// As `n = 8, r = 2`.
+    /// The point in words, as `n = 8, r = 2`.
     pub(super) fn in_words(&self) -> String {
         let values = self
             .0

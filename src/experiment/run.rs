@@ -70,7 +70,7 @@ impl Run {
         (0..self.answers.len()).filter(|&job| self.answers[job].is_none()).collect()
     }
 
-    /// In JSON, for another process to answer.
+    /// A job's query in JSON, for another process to answer.
     #[cfg(feature = "python")]
     pub(crate) fn query(&self, job: usize) -> String {
         json_line(&self.plan.jobs[job].query)
@@ -150,7 +150,7 @@ impl Run {
     }
 }
 
-/// Only a whole answer is saved, so a search that a limit stopped is tried again.
+/// Saves an answer if it is whole, so that a search that a limit stopped is tried again.
 fn save(store: &mut Option<Store>, job: &Job, answer: &Result<String>) -> Result<()> {
     match (store, answer) {
         (Some(store), Ok(json)) if stop_of(json).is_none() => {

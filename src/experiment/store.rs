@@ -27,7 +27,7 @@ struct Header {
 #[derive(Serialize, Deserialize)]
 struct Entry<'a> {
     key: &'a str,
-    /// For people; only the key is looked up.
+    /// The query, for people to read; only the key is looked up.
     #[serde(borrow)]
     query: &'a RawValue,
     #[serde(borrow)]
@@ -35,8 +35,8 @@ struct Entry<'a> {
     check: &'a str,
 }
 
-/// It changes if the query, a definition that it uses or the build does, and not
-/// otherwise. Working it out finds most faults that answering would.
+/// The key of a saved result. It changes if the query, a definition that it uses or the build does,
+/// and not otherwise. Working it out finds most faults that answering would.
 pub(super) fn key_of(query: &Query, library: &Library) -> Result<String> {
     Ok(digest(&[BUILD, &json_line(query), &query.meaning(library)?]))
 }

@@ -171,7 +171,7 @@ pub(crate) fn is_name(text: &str) -> bool {
         && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
 
-/// As a table shows it, and as it fills a gap in a query.
+/// Writes a datum as a table shows it, and as it fills a gap in a query.
 impl fmt::Display for Datum {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -23,7 +23,7 @@ impl fmt::Display for Count {
     }
 }
 
-/// Without the line's end.
+/// A value in JSON, without the line's end.
 pub(crate) fn json_line(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("reports have only text for keys")
 }

@@ -112,7 +112,8 @@ fn by_distance(links: &[Vec<u32>]) -> Vec<u32> {
     order
 }
 
-/// Always takes the frontier's item that brings the fewest new ones into it; of those, the oldest.
+/// A greedy order, which always takes the frontier's item that brings the fewest new ones into it;
+/// of those, the oldest.
 fn grow(links: &[Vec<u32>], limits: &Limits) -> Limited<Vec<u32>> {
     let mut unseen: Vec<usize> = links.iter().map(Vec::len).collect();
     let mut seeds: Vec<usize> = (0..links.len()).collect();

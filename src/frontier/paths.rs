@@ -97,7 +97,7 @@ impl Trail {
 /// One path or more, each told as the choice made at every step.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Paths {
-    /// As in a trail, with no dead ends and a single last node.
+    /// The edges of each step, as in a trail, with no dead ends and a single last node.
     steps: Vec<Vec<Edge>>,
 }
 

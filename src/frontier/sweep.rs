@@ -180,7 +180,7 @@ struct Progress {
 
 /// A sweep under way.
 struct Course<'a, 'o> {
-    /// Its shard is this run's place among the shards that have the same layer.
+    /// The sweep, whose shard is this run's place among the shards that have the same layer.
     sweep: Sweep,
     kernel: &'a mut dyn Kernel,
     overseer: &'a mut Overseer<'o>,

@@ -102,7 +102,7 @@ impl Operand {
 
 pub(super) struct Builtin {
     pub name: &'static str,
-    /// As a message shows them. One that ends in `?` may be left out.
+    /// The parameters, as a message shows them. One that ends in `?` may be left out.
     pub parameters: &'static [&'static str],
     pub apply: fn(&[Operand]) -> Checked<Value>,
 }

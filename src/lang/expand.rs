@@ -19,7 +19,8 @@ const MAX_DEPTH: usize = 200;
 /// The most work on one set of files, in operators and vectors built.
 const MAX_WORK: usize = 20_000_000;
 
-/// `None` if the fault lies in a definition that is used, and has been reported there.
+/// What a definition expands to. The error is `None` if the fault lies in a definition that is
+/// used, and has been reported there.
 pub(super) type Expanded<T> = Result<T, Option<Diagnostic>>;
 
 type Bindings<'b> = [(&'b str, Value)];

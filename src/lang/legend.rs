@@ -19,9 +19,9 @@ const PROBLEMIST: &str = "problemist";
 #[derive(Clone, Debug)]
 pub(crate) struct Legend {
     pub name: String,
-    /// If so every piece is White's. Otherwise lower case is Black's.
+    /// Whether every piece is White's, in either case. Otherwise lower case is Black's.
     pub ignores_case: bool,
-    /// By upper-case letter. `None` is a vacant cell.
+    /// The piece of each upper-case letter. `None` is a vacant cell.
     pub letters: BTreeMap<char, Option<Piece>>,
     /// What `+R` stands for, by the upper-case letter after the `+`.
     pub promoted: BTreeMap<char, Piece>,
@@ -104,7 +104,7 @@ impl Library {
         item.is_some_and(|item| item.codes.len() > legend.promoted.len())
     }
 
-    /// Those in the user's files.
+    /// The faults of the legends and letters in the user's files.
     pub(super) fn legend_faults(&self) -> Vec<Diagnostic> {
         let mut faults = self.letters(&self.user.letters).err().unwrap_or_default();
         for legend in self.user.legends.values() {

@@ -171,7 +171,7 @@ impl Library {
         SetupReader::new(self.scope(), &|name| self.named_where_written(name)).named(name)
     }
 
-    /// In alphabetical order.
+    /// The names of the setups, in alphabetical order.
     pub(crate) fn setup_names(&self) -> BTreeSet<&str> {
         self.user.setups.keys().chain(STANDARD.setups.keys()).map(String::as_str).collect()
     }

@@ -37,7 +37,7 @@ pub(super) static STANDARD: LazyLock<Layer> = LazyLock::new(|| {
 /// What an `import` item does.
 #[derive(Clone, Copy)]
 pub(super) enum Imports<'a> {
-    /// It loads a file, by a path from this folder.
+    /// An import loads a file, by a path from this folder.
     From(&'a Path),
     /// Nothing, since its file is among the texts being loaded.
     #[cfg(feature = "python")]

@@ -93,7 +93,7 @@ impl<'a> NameCheck<'a, '_> {
         }
     }
 
-    /// `None` for a parameter or an unknown name.
+    /// Checks a call, and gives what its name means. `None` for a parameter or an unknown name.
     fn call(
         &mut self,
         expr: &Expr,
@@ -179,7 +179,7 @@ impl<'a> NameCheck<'a, '_> {
     }
 }
 
-/// `None` if a call has the right number of arguments. A last parameter that ends in `?` may be
+/// The fault of a call with the wrong number of arguments. A last parameter that ends in `?` may be
 /// left out.
 pub(super) fn arity_fault(
     call: &Expr,

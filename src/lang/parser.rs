@@ -96,7 +96,8 @@ impl Reader<'_> {
         self.whole.part(node.as_span().start()..node.as_span().end())
     }
 
-    /// From the first token to the last: a node's own span may take in the space after it.
+    /// The span from a node's first token to its last: the node's own may take in the space after
+    /// it.
     pub(super) fn tight_span(&self, node: &Node) -> Span {
         let last = node.clone().into_inner().next_back();
         last.map_or_else(|| self.span(node), |last| self.span(node).to(&self.tight_span(&last)))

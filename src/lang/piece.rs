@@ -13,7 +13,7 @@ use crate::text::excerpt;
 #[derive(Clone)]
 pub struct Piece {
     parts: Arc<Parts>,
-    /// Those of the definition, as fitted to a lattice.
+    /// The routes of the definition, as fitted to a lattice.
     routes: Routes,
 }
 
@@ -93,12 +93,12 @@ impl Piece {
         &self.parts.kind
     }
 
-    /// Those on square cells, unless the piece has been fitted to others.
+    /// The piece's routes: on square cells, unless it has been fitted to others.
     pub(crate) fn routes(&self) -> &Routes {
         &self.routes
     }
 
-    /// In upper case.
+    /// The piece's letter, in upper case.
     pub(crate) fn letter(&self) -> Option<char> {
         self.parts.letter
     }

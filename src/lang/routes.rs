@@ -14,7 +14,7 @@ use crate::board::Symmetry;
 /// What a route demands of the cell where one part ends and the next begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Junction {
-    /// That it be vacant.
+    /// Nothing may stand there.
     Then,
     /// A hurdle.
     Over,

@@ -21,7 +21,7 @@ use super::syntax::{
 #[derive(Clone, Debug, Default)]
 pub(super) struct Layer {
     pub sources: Vec<Arc<Source>>,
-    /// Of all their texts.
+    /// The length of all the files' texts.
     pub bytes: usize,
     pub definitions: Vec<Stored<Definition>>,
     pub index: FxHashMap<String, usize>,

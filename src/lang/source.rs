@@ -67,7 +67,7 @@ impl Span {
         &self.source.text[self.range.clone()]
     }
 
-    /// From the start of this span to the end of a later one.
+    /// The span from the start of this one to the end of a later one.
     pub(super) fn to(&self, last: &Span) -> Span {
         Span::new(&self.source, self.range.start..last.range.end)
     }
@@ -77,7 +77,7 @@ impl Span {
         Span::new(&self.source, self.range.start + within.start..self.range.start + within.end)
     }
 
-    /// Counted from 1.
+    /// The line on which the span starts, counted from 1.
     pub(crate) fn line(&self) -> usize {
         let Source { text, line_ends, .. } = &*self.source;
         let ends = line_ends.get_or_init(|| text.match_indices('\n').map(|(end, _)| end).collect());

@@ -9,7 +9,7 @@ use crate::board::{Board, Cell, Side};
 
 #[derive(Clone, Debug)]
 pub(super) struct Name {
-    /// In lower case.
+    /// The name, in lower case.
     pub text: String,
     pub span: Span,
 }
@@ -46,7 +46,7 @@ impl Expr {
 #[derive(Clone, Debug)]
 pub(super) enum Term {
     Number(i64),
-    /// Without its quotes.
+    /// A text, without its quotes.
     Text(Span),
     /// A name, with no arguments if it has no brackets.
     Call(Name, Vec<Expr>),
@@ -60,7 +60,8 @@ pub(super) enum Term {
 pub(super) struct Definition {
     pub name: Name,
     pub parameters: Vec<Name>,
-    /// `None` if it has a fault of syntax. The name still stands, so that its users are not blamed.
+    /// The expression, or `None` if it has a fault of syntax. The name still stands, so that its
+    /// users are not blamed.
     pub body: Option<Expr>,
     pub help: String,
     pub span: Span,

@@ -45,7 +45,7 @@ impl Vector {
         symmetry.of_vector(self.into()).into()
     }
 
-    /// Its different images under the symmetries of its lattice, in order.
+    /// The vector's different images under the symmetries of its lattice, in order.
     pub(crate) fn orientations(self, lattice: Lattice) -> Vec<Vector> {
         let images = lattice.symmetries().into_iter().map(|symmetry| self.transformed(symmetry));
         let mut all: Vec<Vector> = images.collect();

@@ -20,7 +20,7 @@ use super::{Limited, Stop, locked};
 use crate::error::{Error, Result};
 use crate::text::{AtomicFile, digest, excerpt};
 
-/// It changes whenever the layout of the file does.
+/// The version of the file's layout.
 const FORMAT: u64 = 1;
 /// The time between writes. A job may take twice this, so a kill loses half a minute at most.
 const PERIOD: Duration = Duration::from_secs(10);
@@ -46,7 +46,7 @@ struct Header {
     /// The problem in words, for messages.
     title: String,
     fingerprint: String,
-    /// Of the entries.
+    /// The checksum of the entries.
     checksum: String,
 }
 

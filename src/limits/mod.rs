@@ -26,11 +26,11 @@ pub(crate) use threads::{attempt_each, each_in_parallel, in_parallel};
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Stop {
-    /// It reached the time limit.
+    /// The search reached the time limit.
     Time,
-    /// It would have gone over the memory limit.
+    /// The search would have gone over the memory limit.
     Memory,
-    /// It was cancelled, as by Ctrl-C.
+    /// The search was cancelled, as by Ctrl-C.
     Cancelled,
 }
 
@@ -44,7 +44,7 @@ pub(crate) fn unlimited<T>(work: impl FnOnce(&Limits) -> Limited<T>) -> T {
     work(&NONE).expect("there is no limit to stop it")
 }
 
-/// The same for work that may also fail.
+/// Does work that may fail, with no limits to stop it.
 pub(crate) fn unlimited_attempt<T>(work: impl FnOnce(&Limits) -> Attempt<T>) -> Result<T, Error> {
     unlimited(|limits| match work(limits) {
         Ok(value) => Ok(Ok(value)),
@@ -179,7 +179,7 @@ impl Claim {
         self.try_resize(bytes).map_err(|_| self.limits.refusal())
     }
 
-    /// The same for work that can do with less, so that a refusal is never final.
+    /// Resizes the claim for work that can do with less, so that a refusal is never final.
     pub(crate) fn try_resize(&mut self, bytes: usize) -> Limited<()> {
         let Limits { memory_limit, usage, .. } = &self.limits;
         let resized =

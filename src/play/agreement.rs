@@ -14,7 +14,7 @@ pub(crate) struct Generators {
 }
 
 impl Generators {
-    /// `None` if the fast one does not compile these laws.
+    /// Both generators of some laws. `None` if the fast one does not compile them.
     pub(crate) fn new(laws: &Arc<Laws>) -> Option<Generators> {
         Some(Generators { laws: laws.clone(), fast: fast_engine(laws, &Limits::none()).unwrap()? })
     }

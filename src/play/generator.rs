@@ -44,7 +44,7 @@ impl Ends {
     }
 }
 
-/// For an answer that the plain generator does not confirm, and so must not be shown.
+/// The error for an answer that the plain generator does not confirm, and so must not be shown.
 pub(crate) fn disagreement() -> Error {
     Error::new(
         "two of the program's methods disagree on this position, so no answer is given; please report it",
@@ -65,11 +65,11 @@ pub(super) struct Allowance {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Focus {
     All,
-    /// At least those that leave the other side no move, in check or not as this says.
+    /// At least the moves that leave the other side no move, in check or not as this says.
     Last {
         is_check: bool,
     },
-    /// At least those after which the other side has such a move.
+    /// At least the moves after which the other side has such a move.
     BeforeLast {
         is_check: bool,
     },
@@ -108,7 +108,7 @@ pub(super) trait Generator {
 
     fn has_move(&self, position: &Self::Position) -> bool;
 
-    /// True only if not even both sides together could bring about the goal.
+    /// Whether it is proved that not even both sides together could bring about the goal.
     fn is_hopeless(&self, _position: &Self::Position, _allowance: Allowance) -> bool {
         false
     }

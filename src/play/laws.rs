@@ -40,7 +40,7 @@ pub(crate) struct Laws {
     /// The kind that a name in a clause means, after substitutions.
     meant: FxHashMap<Kind, usize>,
     pub(super) is_guest: Vec<bool>,
-    /// Empty if the game's start is for another board.
+    /// The game's starting position, which is empty if that is for another board.
     pub(super) array: State,
     /// What each clause depends on.
     pub(super) reads: Vec<Reads>,

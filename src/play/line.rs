@@ -16,7 +16,7 @@ pub(crate) trait Line: Send + Sync {
     /// Plays the move with this place in `moves`.
     fn make(&mut self, index: usize) -> Attempt<()>;
 
-    /// False if there is no move to take back.
+    /// Takes back the last move, and says whether there was one.
     fn unmake(&mut self) -> bool;
 
     /// Tells the last position from others.

@@ -28,7 +28,7 @@ impl Owner {
 /// A piece on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Unit {
-    /// Its place among the game's kinds.
+    /// The piece's place among the game's kinds.
     pub kind: usize,
     pub owner: Owner,
     pub is_royal: bool,
@@ -39,7 +39,7 @@ pub(crate) struct Unit {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct State {
     pub turn: Side,
-    /// By the index of the cell.
+    /// The piece on each cell, by the cell's index.
     pub units: Vec<Option<Unit>>,
     /// The board's own holes, and those made in play.
     pub holes: Cells,

@@ -25,7 +25,7 @@ impl Library {
         Ok(Library(library))
     }
 
-    /// It pickles as its text, so a worker needs none of the files.
+    /// Pickles the library as its text, so that a worker needs none of the files.
     fn __getnewargs__(&self) -> (Vec<(String, String)>,) {
         (self.0.sources(),)
     }

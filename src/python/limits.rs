@@ -13,7 +13,7 @@ pub(super) type Limits = (Option<f64>, Option<Memory>, Option<usize>);
 #[derive(FromPyObject)]
 pub(super) enum Memory {
     Bytes(usize),
-    /// As `4G`.
+    /// A size such as `4G`.
     Text(String),
 }
 

@@ -10,7 +10,7 @@ use crate::text::plain_text;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct BoardSpec {
-    /// As `10x8` or `8`. With no size and no outline the board is 8x8.
+    /// The size, as `10x8` or `8`. With no size and no outline the board is 8x8.
     pub size: Option<String>,
     pub topology: Topology,
     pub holes: Vec<Cell>,

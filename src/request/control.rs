@@ -87,7 +87,7 @@ pub struct Progress {
     pub jobs: u64,
     /// The positions or partial arrangements visited so far.
     pub nodes: u64,
-    /// In an arrangement problem, those of P or of the goal's number of cells.
+    /// In an arrangement problem, the bounds of P or of the goal's number of cells.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bounds: Option<[usize; 2]>,
 }
@@ -101,7 +101,7 @@ impl Progress {
 
 /// The limits of one call, which may solve many boards.
 pub(super) struct Allowance {
-    /// With its time begun.
+    /// The control, with its time begun.
     control: Control,
     pub pool: ThreadPool,
 }
@@ -124,7 +124,7 @@ impl Control {
         Control { memory_limit: Some(bytes), ..self }
     }
 
-    /// From 1 to 1024. The answer is the same for any number.
+    /// The number of threads, from 1 to 1024. The answer is the same for any number.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Control {
         Control { threads: Some(threads), ..self }
@@ -135,7 +135,7 @@ impl Control {
         self.cancelled.store(true, Relaxed);
     }
 
-    /// `None` leaves a limit as `new` has it.
+    /// A control with these limits. `None` leaves a limit as `new` has it.
     pub(crate) fn limited(
         time_limit: Option<Duration>,
         memory_limit: Option<usize>,
@@ -181,7 +181,8 @@ impl Control {
         self.cancelled.load(Relaxed)
     }
 
-    /// `None` unless work is running under this control or a clone of it.
+    /// How far the work has come. `None` unless some is running under this control or a clone of
+    /// it.
     pub fn progress(&self) -> Option<Progress> {
         let watched = self.watched().clone()?;
         Some(match &*watched {
@@ -236,7 +237,7 @@ impl Control {
 }
 
 impl Allowance {
-    /// Those of one board: the call's deadline, and the whole of its memory.
+    /// The limits of one board: the call's deadline, and the whole of its memory.
     pub(super) fn limits(&self) -> Limits {
         self.control.limits()
     }

@@ -31,7 +31,7 @@ pub(crate) struct PositionSpec {
 }
 
 impl PositionSpec {
-    /// For reading boards of text with this legend, topology and holes.
+    /// A reader of boards of text, with this legend, topology and holes.
     pub(crate) fn reader<'a>(&self, library: &'a Library) -> Result<PositionReader<'a>> {
         PositionReader::new(library, self.letters.as_deref(), &self.board.frame()?)
     }

@@ -104,7 +104,7 @@ impl Query {
         Ok(request)
     }
 
-    /// The same, where the board may be a range.
+    /// The arrangement problem that it poses, where the board may be a range.
     pub(super) fn problem_on_any_boards(&self) -> Result<SolveRequest> {
         let (request, problem) = match self {
             Query::Unguard(request) => (request, ProblemKind::Unguard),

@@ -30,10 +30,10 @@ pub(crate) trait Question {
 
 /// The answer to a question. Its fields, serialised, are its JSON.
 pub(crate) trait Report: Serialize {
-    /// For people, with every line ended.
+    /// The report for people, with every line ended.
     fn text(&self) -> String;
 
-    /// `None` if there is nothing to draw.
+    /// The report's drawing. `None` if there is nothing to draw.
     fn diagram(&self) -> Option<Diagram> {
         None
     }

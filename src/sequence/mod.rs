@@ -33,7 +33,7 @@ pub(crate) struct Sequence {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Conjecture {
     pub kind: Kind,
-    /// As `a(n) = n^2`. A quasi-polynomial has one for each remainder of n.
+    /// The equations, such as `a(n) = n^2`. A quasi-polynomial has one for each remainder of n.
     pub equations: Vec<String>,
     /// The first index at which the equations hold.
     pub from: usize,

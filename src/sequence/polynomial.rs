@@ -71,7 +71,8 @@ impl Polynomial {
         Polynomial(product)
     }
 
-    /// `None` if it leaves a remainder. The divisor's leading coefficient is 1 or -1.
+    /// The quotient by a divisor whose leading coefficient is 1 or -1. `None` if it leaves a
+    /// remainder. The divisor's leading coefficient is 1 or -1.
     fn over(&self, divisor: &Polynomial) -> Option<Polynomial> {
         let mut rest = self.0.clone();
         let mut quotient = vec![BigInt::ZERO; self.degree().checked_sub(divisor.degree())? + 1];
@@ -91,7 +92,7 @@ impl Polynomial {
         times
     }
 
-    /// In n, over `divisor`, as `n*(n - 1)/2`.
+    /// The polynomial in n over `divisor`, written in factors, as `n*(n - 1)/2`.
     pub(super) fn in_factors(&self, divisor: &BigInt) -> String {
         let Some(leading) = self.0.last() else { return "0".to_owned() };
         let content =
@@ -170,7 +171,7 @@ impl Polynomial {
     }
 }
 
-/// Empty for the power 0.
+/// A power as it is written, which is empty for the exponent 0.
 fn power(base: &str, exponent: usize) -> String {
     match exponent {
         0 => String::new(),

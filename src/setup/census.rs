@@ -134,7 +134,7 @@ struct Trial<'a> {
     /// The cheap tests and then the dear ones, each with their cost.
     rounds: [(Vec<&'a Test>, u64); 2],
     rank: Vec<usize>,
-    /// Since the last rank that passed.
+    /// The ranks tried since the last one that passed.
     tried: u64,
     spent: u64,
     /// All the ranks that have been judged, by which the limits are looked at.

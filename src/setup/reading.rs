@@ -11,7 +11,7 @@ const SEPARATORS: [char; 8] = [' ', '\t', ',', ';', '-', '|', '"', '\''];
 /// What a text of ranks holds.
 #[derive(Debug, PartialEq)]
 pub(crate) enum Typed {
-    /// In the setup's own letters, in upper case.
+    /// A rank in the setup's own letters, in upper case.
     Rank(String),
     /// A first line that is nothing like a rank, with more after it.
     Title(String),

@@ -22,7 +22,7 @@ const DARK: Cells = 0x5555_5555;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Breach {
-    /// Its name in the setup.
+    /// The rule's name in the setup.
     pub rule: String,
     /// The cells at fault.
     pub cells: Vec<Cell>,
@@ -208,7 +208,7 @@ impl<'a> Scene<'a> {
         cells << 1 | cells >> 1 | round
     }
 
-    /// Those of the cells that no piece of this group and side guards.
+    /// The cells among these that no piece of this group and side guards.
     fn unguarded(&mut self, mut cells: Cells, by: Group, side: Side) -> Cells {
         for member in 0..self.referee.movers.len() {
             let bit = if member == self.places.len() { FRONT } else { 1 << member };

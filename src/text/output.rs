@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 pub(crate) struct AtomicFile {
     writer: BufWriter<File>,
     path: PathBuf,
-    /// `None` for a device, a pipe or an open stream, which is written in place.
+    /// The file that will take the path's place. `None` for a device, a pipe or an open stream,
+    /// which is written in place.
     draft: Option<AtomicWriteFile>,
 }
 

@@ -70,7 +70,7 @@ pub(crate) fn split_list(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_separator).map(str::trim).filter(|part| !part.is_empty())
 }
 
-/// Without the characters that would end the line or steer a terminal.
+/// A text without the characters that would end the line or steer a terminal.
 pub(crate) fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

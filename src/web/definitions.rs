@@ -139,7 +139,7 @@ pub(super) struct Checked {
 
 #[derive(Serialize)]
 struct Diagnostic {
-    /// In UTF-16 units from the start of the text, as a browser counts.
+    /// Where the fault starts, in UTF-16 units from the start of the text, as a browser counts.
     start: usize,
     end: usize,
     line: usize,

@@ -29,7 +29,7 @@ pub(super) struct Jobs {
 struct Job {
     control: Control,
     polled: Arc<Notify>,
-    /// `None` once the outcome has been collected.
+    /// The running work. `None` once the outcome has been collected.
     work: tokio::sync::Mutex<Option<Work>>,
 }
 

@@ -14,7 +14,7 @@ pub(super) const CONNECTION_TIME: Duration = Duration::from_secs(60);
 pub(super) const MAX_HEADER_BYTES: usize = 256 << 10;
 pub(super) const MAX_REQUEST_BYTES: usize = 1 << 20;
 pub(super) const MAX_SIDE: u32 = 256;
-/// Only a box can have more within that side.
+/// The most cells on a board. Only a box can have more within that side.
 const MAX_CELLS: usize = 1 << 16;
 /// Each kind is compiled for the board.
 pub(super) const MAX_KINDS: usize = 200;
@@ -33,7 +33,7 @@ pub(super) const MAX_SEARCHES: usize = 2;
 pub(super) const SEARCH_TIME: Duration = Duration::from_secs(600);
 pub(super) const SEARCH_MEMORY: usize = 1 << 30;
 pub(super) const MAX_PAGE_SIZE: usize = 24;
-/// Those of one Popeye file, each twin counted. All their solutions are sent at once.
+/// The most problems in one Popeye file, each twin counted. All their solutions are sent at once.
 pub(super) const MAX_PROBLEMS: usize = 100;
 /// A search that nobody has asked after for this long is stopped.
 pub(super) const PATIENCE: Duration = Duration::from_secs(10);

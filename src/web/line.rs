@@ -51,7 +51,7 @@ struct Recorded {
     number: u32,
     side: Side,
     notation: String,
-    /// Those that the move left and reached.
+    /// The cells that the move left and reached.
     cells: Vec<Cell>,
 }
 

@@ -17,7 +17,8 @@ pub(super) struct Opening {
 }
 
 impl Opening {
-    /// The same as the command line would be given. A board over the limit is refused.
+    /// The position and rules, as the command line would be given them. A board over the limit is
+    /// refused.
     pub(super) fn spec(self, library: &Library) -> Result<PlaySpec> {
         let Opening { mut play, pieces } = self;
         let board = play.position.board.board()?;

@@ -81,7 +81,7 @@ impl<'a> Army<'a> {
         Ok(Army { placed, kinds })
     }
 
-    /// `None` if its name is not known.
+    /// The piece that a name stands for. `None` if the name is not known.
     pub(super) fn piece(&self, placed: &'a Placed) -> Option<&Piece> {
         self.kinds[&placed.name()].piece.as_ref().ok()
     }

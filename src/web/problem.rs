@@ -30,7 +30,7 @@ enum Input {
 #[derive(Default, Serialize)]
 pub(super) struct Solved {
     problems: Vec<Entry>,
-    /// As the command line prints it.
+    /// The solutions as the command line prints them.
     text: String,
     /// Why the answer is not whole.
     stopped: Option<String>,

@@ -54,7 +54,7 @@ struct Facts {
     guarded_pieces: usize,
     is_unguard: bool,
     is_covering: bool,
-    /// As in `Shown`, for programs that look for it here.
+    /// What the selected piece does, as in `Shown`, for programs that look for it here.
     selected: Option<String>,
 }
 

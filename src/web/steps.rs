@@ -8,10 +8,10 @@ use crate::play::{Node, Try};
 pub(super) struct Step {
     /// The place in the list of the move before it.
     parent: Option<usize>,
-    /// Its spelling, after that of any passed turn that leads to it.
+    /// The move's spelling, after that of any passed turn that leads to it.
     #[serde(rename = "move")]
     spelling: String,
-    /// As `2.Qd1-h5+`.
+    /// The move in words, as `2.Qd1-h5+`.
     words: String,
     /// How far its row is indented, if it begins one.
     indent: Option<usize>,
@@ -35,7 +35,7 @@ pub(super) struct Steps {
     pub steps: Vec<Step>,
     /// Whether the other side resists, so that first moves are keys and a passed turn is a threat.
     is_opposed: bool,
-    /// For the next step.
+    /// The heading of the next step.
     heading: Option<&'static str>,
 }
 

@@ -41,7 +41,7 @@ pub(super) struct Subproblem {
 }
 
 impl Subproblem {
-    /// `None` if there is plainly no covering.
+    /// Splits a problem and prepares its bounds. `None` if there is plainly no covering.
     pub(super) fn new(
         problem: &GraphProblem,
         orbits: &Orbits,
@@ -243,7 +243,8 @@ impl Subproblem {
         Ok(by_size(counts.into_iter().map(|(excess, count)| (lowest + excess, count))))
     }
 
-    /// False if a covering below this score is at hand, so that the cheapest need not be counted.
+    /// Whether the score could be the least. It is not if a cheaper covering is at hand, and then
+    /// the cheapest need not be counted.
     fn may_be_cheapest(&mut self, score: usize, run: &Run) -> Limited<bool> {
         self.bounds.begin(&self.split, run)?;
         Ok(self

@@ -66,7 +66,7 @@ pub(super) enum Question {
 }
 
 impl Question {
-    /// For the covers with these costs, where none costs less than `least`.
+    /// The question of the covers with these costs, where none costs less than `least`.
     pub(super) fn of_costs(least: usize, costs: Window) -> Question {
         match costs.most == least {
             true => Question::Cheapest { limit: least },
@@ -148,7 +148,7 @@ impl<'a> Strategy<'a, '_> {
         }
     }
 
-    /// `None` if the sweep gives up.
+    /// Tries to answer by a sweep, in a race with the rival. `None` if the sweep gives up.
     fn sweep(
         &mut self,
         question: Question,

@@ -30,7 +30,7 @@ use super::symmetry::orbits::Orbits;
 use crate::frontier::{Goal, Overseer, Pace, Record, Sweep, Swept, Verdict};
 use crate::limits::{Limited, Stop};
 
-/// In the order of `Method`.
+/// The methods' names, in the order of `Method`.
 pub(crate) const ENGINES: &[&str] = &["frontier", "search"];
 /// The nodes of the sweep for each that the search is given, whose nodes cost more.
 const SWEPT_PER_SEARCHED: usize = 4;
@@ -126,7 +126,8 @@ impl Domination {
         }
     }
 
-    /// `None` if the sweep gave up, or cannot be made in the memory.
+    /// Sweeps the coverings, and gives the steps too. `None` if the sweep gave up, or cannot be
+    /// made in the memory.
     fn sweep(
         &self,
         sweep: Sweep,

@@ -20,7 +20,7 @@ const GENERAL: &str = "general";
 /// A family of engines, and perhaps one of them by name, ready for a problem.
 pub(crate) struct Choice {
     problem: Arc<Problem>,
-    /// `None` for the general search.
+    /// The guard graph, with the claim on its memory. `None` for the general search.
     graph: Option<(Arc<GraphProblem>, Claim)>,
     /// What an engine on the graph must see to, beyond its rule.
     property: Option<Property>,
@@ -94,7 +94,7 @@ impl Choice {
         }
     }
 
-    /// As `--engine` takes it.
+    /// The engine's name, as `--engine` takes it.
     pub(crate) fn name_of(&self, engine: &dyn Engine) -> String {
         let name = engine.name();
         if self.is_general() { format!("{GENERAL}-{name}") } else { name.to_owned() }

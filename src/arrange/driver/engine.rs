@@ -51,7 +51,7 @@ pub(crate) trait Engine: Send {
     /// method heeds `run.shard()`: the counts of all shards add up to the whole.
     fn count(&mut self, score: usize, orbits: &Orbits, run: &Run) -> Limited<BigUint>;
 
-    /// The same for every score from 0 to `most`.
+    /// The count of every score from 0 to `most`.
     fn count_each(&mut self, most: usize, orbits: &Orbits, run: &Run) -> Limited<Vec<BigUint>> {
         (0..=most).map(|score| self.count(score, orbits, run)).collect()
     }

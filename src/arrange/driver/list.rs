@@ -28,13 +28,14 @@ const REMEMBERED_BYTES: usize = 1 << 22;
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Selection {
-    /// Only one of those that are rotations or reflections of each other, so G in all.
+    /// Whether to keep only one of the arrangements that are rotations or reflections of each
+    /// other, so G in all.
     pub distinct: bool,
-    /// Only those of this symmetry class.
+    /// The symmetry class that an arrangement must have.
     pub class: Option<Class>,
-    /// No more than so many.
+    /// The most arrangements to give.
     pub limit: Option<u64>,
-    /// Only those with this symmetry, on any lattice. It takes the place of `class`.
+    /// The symmetry that an arrangement must have, on any lattice. It takes the place of `class`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub point_group: Option<PointGroup>,
 }
@@ -170,7 +171,7 @@ fn stabilisers(group: &Group, selection: Selection) -> Vec<Option<Subgroup>> {
 struct Selector<'p> {
     classifier: Classifier<'p>,
     motions: Option<Motions<'p>>,
-    /// `None` if every form is wanted.
+    /// Picks one form of each arrangement. `None` if every form is wanted.
     firsts: Option<Firsts>,
 }
 
@@ -205,7 +206,7 @@ impl Selector<'_> {
 /// it comes to one. So the first form met is admitted for as long as there is room to remember it.
 #[derive(Default)]
 struct Firsts {
-    /// By their least forms.
+    /// The arrangements admitted so far, by their least forms.
     admitted: FxHashSet<Arrangement>,
     bytes: usize,
 }

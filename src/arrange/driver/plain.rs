@@ -37,8 +37,8 @@ impl<J: Judge> Plain<J> {
         self.each_within(&Cell::new(EVERY_SCORE), orbits, run, visit)
     }
 
-    /// The same, but it may pass over those whose scores are not from the least to the most that are
-    /// wanted. The visitor may narrow those.
+    /// Visits the arrangements, but may pass over those whose scores are outside `wanted`. The
+    /// visitor may narrow that range.
     fn each_within(
         &self,
         wanted: &Cell<[usize; 2]>,

@@ -84,7 +84,7 @@ impl Run {
         *locked(&self.phase)
     }
 
-    /// For planning. Every shard is told the same, so that all plan alike.
+    /// The memory to plan for. Every shard is told the same, so that all plan alike.
     pub(crate) fn memory_left(&self) -> usize {
         if self.shard != Shard::WHOLE {
             return PLANNED_SHARD_MEMORY;

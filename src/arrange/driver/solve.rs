@@ -42,7 +42,7 @@ pub(crate) enum Counting {
     EveryScore,
 }
 
-/// As much as was found before the search ended.
+/// What a search found before it ended.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Answer {
     pub stop: Option<Stop>,
@@ -50,9 +50,10 @@ pub(crate) struct Answer {
     pub score: Option<usize>,
     /// Where the score lies, if the search stopped.
     pub bounds: [usize; 2],
-    /// With its score. The evaluator has checked it. With no `score`, it is the best so far.
+    /// An arrangement that the evaluator has checked, with its score. With no `score`, it is the
+    /// best so far.
     pub example: Option<(usize, Arrangement)>,
-    /// `None` if G was not wanted.
+    /// How G follows from the counts. `None` if G was not wanted.
     pub formula: Option<Formula>,
     /// For each subgroup of the formula that was finished, the arrangements that it fixes: at the
     /// one score, or at each from 0. In a shard, only its share of them.
@@ -61,14 +62,14 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    /// For a search that was stopped before it began.
+    /// The answer of a search that was stopped before it began.
     pub(crate) fn unstarted(statement: &Statement, query: &Query, stop: Stop) -> Answer {
         let widest = [0, statement.board.cells().count()];
         let bounds = set_size(statement, query).map_or(widest, |size| [size; 2]);
         Answer { stop: Some(stop), bounds, ..Answer::default() }
     }
 
-    /// For a search that is still running, and will not be waited for.
+    /// The answer of a search that is still running, and will not be waited for.
     pub(crate) fn abandoned(
         problem: &Problem,
         query: &Query,

@@ -31,7 +31,7 @@ struct Board<'a> {
     /// For each pair of a piece and a target, its open ways and the target.
     guards: Vec<(u32, u32)>,
     guardians: Vec<usize>,
-    /// Of each squad, on each colour.
+    /// The number of pieces of each squad, on each colour.
     counts: Vec<[usize; 2]>,
     balances: Vec<Vec<i64>>,
     faults: i64,
@@ -120,7 +120,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    /// With those of the balance between the colours and the sides.
+    /// All the faults, with those of the balance between the colours and the sides.
     fn all_faults(&self) -> i64 {
         let splits =
             self.counts.iter().zip(&self.problem.is_split).filter(|(_, is_split)| **is_split);

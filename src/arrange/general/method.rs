@@ -1,6 +1,6 @@
 //! The ways to solve the general problem.
 
-/// In the order of `ENGINES`.
+/// The general engines, in the order of `ENGINES`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Method {
     Frontier,

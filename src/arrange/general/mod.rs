@@ -62,7 +62,7 @@ pub(crate) fn engine(problem: Arc<Problem>, name: Option<&str>) -> Option<Box<dy
 struct General {
     problem: Arc<Problem>,
     forced: Option<Method>,
-    /// Made at the first question, under its limits.
+    /// The strategy is made at the first question, under that question's limits.
     strategy: Option<Strategy>,
     used: Method,
     /// The best score once it is known, with its count if that is.

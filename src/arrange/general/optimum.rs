@@ -26,7 +26,7 @@ const NARROW_BEAM: u64 = 48;
 pub(super) struct Optimum {
     pub score: usize,
     pub example: Arrangement,
-    /// If it was found on the way.
+    /// The number of arrangements with the score, if it was found on the way.
     pub count: Option<BigUint>,
 }
 
@@ -219,7 +219,8 @@ impl<'a> Optimiser<'a> {
         Ok(())
     }
 
-    /// `None` if the search should be made instead, and otherwise as for `try_score`.
+    /// Tries a score by a sweep, and answers as `try_score` does. `None` if the search should be
+    /// made instead.
     fn sweep(&mut self, score: usize, budget: u64) -> Limited<Option<Option<Optimum>>> {
         let (run, is_fixed) = (self.run, self.strategy.problem.has_fixed_score());
         let Some(sweeper) = self.strategy.sweeper(&self.orbits, budget, run)? else {

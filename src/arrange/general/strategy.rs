@@ -240,8 +240,8 @@ impl Strategy {
         }
     }
 
-    /// The same for one shard of a count. All must choose alike, so the choice may not depend on
-    /// the memory, or on what was asked before.
+    /// Sweeps for one shard of a count. All shards must choose alike, so the choice may not depend
+    /// on the memory, or on what was asked before.
     pub(super) fn sweep_alike(
         &mut self,
         sweep: Sweep,

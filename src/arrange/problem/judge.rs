@@ -17,14 +17,14 @@ pub(crate) trait Judge: Send + Sync {
     /// The score of a complete arrangement, or `None` if it is not valid.
     fn score(&self, arrangement: &[Placement]) -> Option<usize>;
 
-    /// True only if no valid arrangement has exactly `chosen` of the placements below `decided`.
-    /// Every shorter prefix has already passed this test.
+    /// Whether it is proved that no valid arrangement has exactly `chosen` of the placements below
+    /// `decided`. Every shorter prefix has already passed this test.
     fn is_hopeless(&self, _chosen: &[Placement], _decided: usize) -> bool {
         false
     }
 }
 
-/// For an answer that failed one of the solver's own checks, and so must not be shown.
+/// The error for an answer that failed one of the solver's own checks, and so must not be shown.
 pub(crate) fn failed_check(what: &str) -> Error {
     Error::new(format!(
         "{what}, so no answer is given. This is a fault in the program: please report the \

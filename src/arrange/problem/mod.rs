@@ -25,7 +25,7 @@ use sides::Recolouring;
 #[derive(Debug)]
 pub(crate) struct Problem {
     statement: Statement,
-    /// By site.
+    /// The cell of each site.
     pub cells: Vec<Cell>,
     /// The site at each index of the board.
     sites: Vec<Option<u32>>,

@@ -42,7 +42,8 @@ impl Problem {
         self.guardians_up_to(held, [None; 2]).unwrap_or_default()
     }
 
-    /// The same, or `None` as soon as a vacant site or an occupied one has more than its most.
+    /// The number of guardians of each site, or `None` as soon as a vacant site or an occupied one
+    /// has more than its most.
     fn guardians_up_to(
         &self,
         held: &[Option<usize>],

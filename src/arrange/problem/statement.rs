@@ -17,7 +17,7 @@ const MAX_SQUADS: usize = 32;
 #[derive(Clone)]
 pub(crate) struct Squad {
     pub mover: Arc<Mover>,
-    /// With the given ones. `None` leaves it open.
+    /// The number of pieces, counting the given ones. `None` leaves it open.
     pub count: Option<usize>,
 }
 
@@ -71,8 +71,8 @@ impl Goal {
 #[derive(Clone, Debug)]
 pub(crate) struct Statement {
     pub board: Board,
-    /// Their movers are for `board`. With three or more sides they are all White's, and each side has
-    /// an equal run of the squads.
+    /// The kinds of piece, with movers for `board`. With three or more sides they are all White's,
+    /// and each side has an equal run of the squads.
     pub squads: Vec<Squad>,
     pub occupied: Guardians,
     pub vacant: Guardians,
@@ -81,8 +81,8 @@ pub(crate) struct Statement {
     pub sides: usize,
     /// Pairs of open squads of one side that have equally many pieces, the earlier squad first.
     pub ties: Vec<(usize, usize)>,
-    /// Without any one piece that is not given, an arrangement would break a range of guardians,
-    /// or be in parts where it must be connected.
+    /// Whether every piece that is not given must be needed: without it, an arrangement would break
+    /// a range of guardians, or be in parts where it must be connected.
     pub minimal: bool,
     /// Guards, taken either way, lead from each piece to every other.
     pub connected: bool,

@@ -26,7 +26,7 @@ impl Problem {
         squads().map(|squad| (0..self.sides).map(|side| twin(squad, side)).collect()).collect()
     }
 
-    /// Those that keep the sides come first.
+    /// The symmetries of the problem. Those that keep the sides come first.
     pub(super) fn find_symmetries(&self) -> Result<Vec<Mapping>> {
         let mut group = Vec::new();
         for recolouring in Recolouring::all(self.sides) {

@@ -23,8 +23,8 @@ const WORTH_KEEPING: Duration = Duration::from_millis(5);
 /// What a search, or a job of it, has found.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Tally {
-    /// By whatever numbers the search tells its finds apart. No search lasts long enough to
-    /// overflow a count, since none adds more than 2^70 at a time.
+    /// The counts of finds, by whatever numbers the search tells them apart. No search lasts long
+    /// enough to overflow a count, since none adds more than 2^70 at a time.
     pub counts: FxHashMap<Vec<usize>, u128>,
     /// The first find.
     pub example: Option<Vec<u32>>,
@@ -147,7 +147,7 @@ pub(crate) struct Job<'a> {
     pub number: usize,
     /// The first of its fellows that is no longer needed.
     end: &'a AtomicUsize,
-    /// Those of which it is one, under its own name.
+    /// The jobs of which it is one, under its own name.
     jobs: Jobs<'a>,
     /// When it will have taken too long to be lost.
     due: Option<Instant>,

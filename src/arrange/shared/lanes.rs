@@ -37,7 +37,7 @@ pub(crate) enum Want {
 /// What a search has found so far.
 pub(crate) struct Harvest {
     want: Want,
-    /// By the number of pieces.
+    /// The arrangements found with each number of pieces.
     counts: Vec<u64>,
     /// The first arrangement or, in a listing, all that were not yet visited.
     pub kept: Vec<Arrangement>,

@@ -3,13 +3,13 @@
 const ABSENT: u32 = u32::MAX;
 
 pub(crate) struct SparseSet {
-    /// In no order.
+    /// The members, in no order.
     pub members: Vec<u32>,
     places: Vec<u32>,
 }
 
 impl SparseSet {
-    /// For numbers below `size`.
+    /// An empty set of numbers below `size`.
     pub(crate) fn new(size: usize) -> SparseSet {
         SparseSet { members: Vec::new(), places: vec![ABSENT; size] }
     }
@@ -19,14 +19,14 @@ impl SparseSet {
         self.places[member as usize] != ABSENT
     }
 
-    /// It must be absent.
+    /// Adds a number, which must be absent.
     #[inline]
     pub(crate) fn insert(&mut self, member: u32) {
         self.places[member as usize] = self.members.len() as u32;
         self.members.push(member);
     }
 
-    /// It must be present.
+    /// Removes a number, which must be present.
     #[inline]
     pub(crate) fn remove(&mut self, member: u32) {
         let place = std::mem::replace(&mut self.places[member as usize], ABSENT);

@@ -36,9 +36,9 @@ pub(crate) struct Formula(Vec<Term>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Term {
-    /// `None` where G is not divided into classes.
+    /// The class that it counts. `None` where G is not divided into classes.
     class: Option<PointGroup>,
-    /// One for each subgroup.
+    /// The weight of each subgroup's count.
     weights: Vec<i64>,
     divisor: u64,
 }
@@ -46,7 +46,7 @@ struct Term {
 /// G, and how it divides.
 pub(crate) struct Distinct {
     pub count: BigUint,
-    /// Without the empty classes.
+    /// The count of each class that is not empty.
     pub classes: Option<BTreeMap<PointGroup, BigUint>>,
 }
 

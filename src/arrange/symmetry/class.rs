@@ -24,7 +24,7 @@ pub enum Class {
     Rotary,
     /// One mirror, lateral or diagonal.
     Axial,
-    /// None.
+    /// No symmetry.
     Asymmetric,
 }
 

@@ -29,7 +29,7 @@ impl Member {
         Member { motion, recolouring: self.recolouring.after(first.recolouring) }
     }
 
-    /// From the member itself to the identity.
+    /// The member's powers, from itself to the identity.
     fn powers(self, board: &Board) -> Vec<Member> {
         let next = |&power: &Member| (power != REST).then(|| self.after(power, board));
         std::iter::successors(Some(self), next).collect()

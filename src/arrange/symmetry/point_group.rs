@@ -98,7 +98,7 @@ impl PointGroup {
         *found.expect("the table has every subgroup of each lattice's symmetries")
     }
 
-    /// Those that an arrangement on a lattice may have.
+    /// The point groups that an arrangement on a lattice may have.
     pub(crate) fn on(lattice: Lattice) -> impl Iterator<Item = PointGroup> {
         PointGroup::ALL.iter().copied().filter(move |group| {
             let Signature { order, turns, mirrors, fold } = group.facts().2;

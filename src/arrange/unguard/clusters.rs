@@ -43,8 +43,9 @@ pub(super) struct Clusters<'a> {
 }
 
 impl<'a> Clusters<'a> {
-    /// `None` if a coefficient might not fit a word. With a greatest degree of d, that of x^k is
-    /// under a few times (e(d + 1))^(k − 1), which counts the subtrees of a tree of that degree.
+    /// Prepares to count sets of up to `most` vertices. `None` if a coefficient might not fit a
+    /// word. With a greatest degree of d, that of x^k is under a few times (e(d + 1))^(k − 1),
+    /// which counts the subtrees of a tree of that degree.
     pub(super) fn new(graph: &'a Conflicts, group: &[Permutation], most: usize) -> Option<Self> {
         let growth = 3 * (graph.links.iter().map(Vec::len).max()? as u64 + 1);
         let largest = growth.checked_pow(most.min(TERMS).saturating_sub(1) as u32);

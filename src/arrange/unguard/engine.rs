@@ -39,7 +39,8 @@ pub(crate) fn engine(problem: Arc<GraphProblem>, name: Option<&str>) -> Option<B
 struct Unguard {
     problem: Arc<GraphProblem>,
     forced: Option<Method>,
-    /// Made when first needed, under that run's limits. It is `Some(None)` if there is no solution.
+    /// The components are made when first needed, under that run's limits. `Some(None)` means no
+    /// solution.
     components: Option<Option<Components>>,
 }
 
@@ -74,7 +75,7 @@ impl Unguard {
         answer(&components.product(window.least, may_share, orbits, run)?, components, window)
     }
 
-    /// By the number of pieces that are not given.
+    /// The counts of unguards, by the number of pieces that are not given.
     fn counts(&mut self, scores: Window, orbits: &Orbits, run: &Run) -> Limited<Counts> {
         self.ask((scores, true), orbits, run, |product, components, window| {
             product.count(window, &mut components.pool, run)

@@ -1,6 +1,6 @@
 //! The ways to solve one component.
 
-/// In the order of `Method`.
+/// The methods' names, in the order of `Method`.
 pub(crate) const ENGINES: &[&str] = &["matching", "frontier", "bitset", "priced", "clusters"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -39,8 +39,8 @@ const MOST_SYMMETRIES: usize = 12;
 
 /// A graph is a strip if its frontier has no more vertices than this, and its sets are twice as large.
 const WIDEST_STRIP: usize = 24;
-/// So is a graph with a frontier up to this wide, if it has so many vertices for each of those. The
-/// seam of a wrapped strip doubles its frontier.
+/// A graph is also a strip with a frontier up to this wide, if it has `LONG_STRIP` vertices for
+/// each of those. The seam of a wrapped strip doubles its frontier.
 const WIDEST_LONG_STRIP: usize = 32;
 const LONG_STRIP: usize = 7;
 /// A tree with fewer levels is small, or is estimated well.
@@ -49,7 +49,7 @@ const SHORTEST_STRIP: usize = 12;
 pub(super) enum Plan {
     /// The bounds leave no set in the window.
     Nothing,
-    /// Only for a question that records nothing.
+    /// The counts, which serve only a question that records nothing.
     Counted(Counts),
     Swept(Swept, Arc<Order>),
     /// With the window, cut down to the ceiling, and the likely effort.
@@ -89,7 +89,8 @@ pub(super) struct Strategy {
     pub ceiling: usize,
     /// The method of the latest plan.
     pub used: Option<Method>,
-    /// Never `Clusters`, which can only count, and leaves the other questions to any method.
+    /// The method that the user chose. It is never `Clusters`, which can only count, and leaves the
+    /// other questions to any method.
     forced: Option<Method>,
     prefers_clusters: bool,
     symmetries: Vec<Permutation>,

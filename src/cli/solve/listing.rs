@@ -117,12 +117,12 @@ impl ListArgs {
 struct Pages<'a> {
     console: &'a mut Console,
     watcher: &'a Watcher,
-    /// Those that wait for their row to fill.
+    /// The diagrams that wait for their row to fill.
     row: Vec<Diagram>,
     row_length: usize,
-    /// On this board.
+    /// The number of arrangements listed on this board.
     listed: u64,
-    /// Those for the gallery, if there is to be one.
+    /// The arrangements for the gallery, if there is to be one.
     kept: Option<Vec<Arrangement>>,
     kept_cells: usize,
     flushed: Option<Instant>,

@@ -37,7 +37,7 @@ pub(in crate::cli) struct OutputArgs {
 }
 
 impl OutputArgs {
-    /// Also tells the console whether the output is JSON.
+    /// Settles the format, and tells the console whether the output is JSON.
     pub(super) fn format(&self, has_formula: bool, console: &mut Console) -> Result<TableFormat> {
         let usual = if console.json { TableFormat::Json } else { TableFormat::Text };
         let format = self.format.unwrap_or(usual);
@@ -54,7 +54,8 @@ impl OutputArgs {
         Err(Error::new(clash))
     }
 
-    /// So that a long search is not lost to a path that cannot be written.
+    /// Tries the drawing's path first, so that a long search is not lost to one that cannot be
+    /// written.
     pub(super) fn check_svg(&self) -> Result<()> {
         let is_new_or_plain = |path: &&PathBuf| !path.exists() || path.is_file() || path.is_dir();
         let path = self.svg.as_ref().filter(is_new_or_plain).filter(|path| !is_stdout(path));
@@ -66,10 +67,10 @@ pub(super) struct Printer<'a> {
     args: &'a OutputArgs,
     boards: Boards,
     console: &'a mut Console,
-    /// `None` unless the output is a table.
+    /// The table that is being written. `None` unless the output is a table.
     layout: Option<Layout>,
     fitting: Option<Fitting>,
-    /// Those still to be drawn.
+    /// The examples still to be drawn.
     examples: Vec<Diagram>,
     title: String,
     printed: usize,

@@ -30,7 +30,7 @@ type Spend<'a> = dyn FnMut(usize, usize) -> Built + 'a;
 pub(super) struct Envelope(FxHashMap<Vector, Modes>);
 
 impl Envelope {
-    /// It answers for displacements up to this length.
+    /// The envelope of displacements up to this length.
     pub(super) fn new(nodes: &[Node], length: i64, spend: &mut Spend) -> Built<Envelope> {
         let mut all: FxHashMap<Vector, Modes> = FxHashMap::default();
         for (periods, bases) in bases_by_periods(nodes, spend)? {

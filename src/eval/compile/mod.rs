@@ -75,8 +75,8 @@ enum World {
     Board,
     /// No edges and no contents, as for a subtracted part. A route is cut off when it leaves the room.
     Endless,
-    /// The same, but a route that leaves the room goes on, and forgets what it was measuring. So
-    /// the automaton is finite, and has every true route and perhaps others.
+    /// Like `Endless`, but a route that leaves the room goes on, and forgets what it was measuring.
+    /// So the automaton is finite, and has every true route and perhaps others.
     Forgetful,
 }
 

@@ -25,7 +25,7 @@ pub(super) struct Survey {
     found: FxHashMap<Vector, Modes>,
     /// Whether every route ended within the horizon.
     is_complete: bool,
-    /// Made when it is first needed.
+    /// The envelope, which is made when it is first needed.
     envelope: Option<Envelope>,
 }
 

@@ -20,7 +20,7 @@ const MAX_LEGS: u32 = 100_000;
 /// A route so far.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Trail {
-    /// From the start, as White sees it, and not wrapped.
+    /// The displacement from the start, as White sees it, and not wrapped.
     at: Point,
     heading: Option<Vector>,
     victims: Vec<usize>,

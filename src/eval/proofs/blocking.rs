@@ -34,7 +34,8 @@ impl Mover {
         unlimited(|limits| self.blocking_within(limits))
     }
 
-    /// For a board on which every piece is this one. A `false` may only mean that no proof was found.
+    /// What blocking does on a board where every piece is this one. A `false` may only mean that no
+    /// proof was found.
     pub(crate) fn blocking_within(&self, limits: &Limits) -> Limited<Blocking> {
         let by_form = self.blocking_by_form();
         if by_form.harmless_to_coverings {
@@ -45,12 +46,13 @@ impl Mover {
         Ok(Blocking { harmless_to_unguards, ..by_routes })
     }
 
-    /// The same as that part of `blocking`, and often much quicker.
+    /// Gives that part of `blocking` alone, often much more quickly.
     pub(crate) fn blocking_is_harmless_to_unguards(&self) -> bool {
         self.blocking_by_form().harmless_to_unguards || self.blocking().harmless_to_unguards
     }
 
-    /// From the automaton alone, at no cost for each cell. So it holds whatever the other pieces are.
+    /// Proves blocking harmless from the automaton alone, at no cost for each cell. So it holds
+    /// whatever the other pieces are.
     pub(crate) fn blocking_by_form(&self) -> Blocking {
         let nodes = &self.automaton.nodes;
         let takes = |node: &Node| node.legs.iter().any(|leg| leg.junction == Junction::Take);
@@ -94,7 +96,8 @@ impl Mover {
         Blocking { harmless_to_unguards, harmless_to_coverings }
     }
 
-    /// By induction on the number of cells that the shortest route to each target passes.
+    /// Proves blocking harmless by induction on the number of cells that the shortest route to each
+    /// target passes.
     fn blocking_by_routes(&self, limits: &Limits) -> Limited<Blocking> {
         let mut passed: FxHashMap<(usize, usize), Vec<usize>> = FxHashMap::default();
         let (mut demands, mut claim) = (0, limits.claim(0)?);

@@ -12,11 +12,11 @@ use crate::limits::{Limited, Limits};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Colouring {
-    /// They never do.
+    /// No move or capture changes colour.
     Bound,
-    /// They always do.
+    /// Every move and capture changes colour.
     Alternating,
-    /// Some do.
+    /// Some moves or captures change colour, and some do not.
     Mixed,
 }
 

@@ -100,7 +100,7 @@ impl Mover {
 }
 
 struct Odds {
-    /// That a cell is vacant, holds a friend, and holds an enemy.
+    /// The odds that a cell is vacant, holds a friend, and holds an enemy.
     of_content: [f64; 3],
     work: usize,
 }

@@ -5,7 +5,7 @@ use crate::eval::demands::{Aim, Route, Tenant, VACANT};
 use crate::eval::mover::Mover;
 use crate::lang::{Condition, Form, Library, Piece, Vector};
 
-/// In the order in which strings usually have them, as in `WAD` and `KNAD`.
+/// Betza's atoms, in the order in which strings usually have them, as in `WAD` and `KNAD`.
 const ATOMS: [&str; 9] = ["W", "F", "N", "A", "D", "H", "C", "Z", "G"];
 /// Where two mean the same for an atom, the first is used.
 const DIRECTIONS: [&str; 23] = [
@@ -35,7 +35,7 @@ pub(crate) struct Betza {
     pub caveat: Option<String>,
 }
 
-/// `None` if no sum of the terms that are tried says this piece.
+/// A Betza string for a piece. `None` if no sum of the terms that are tried says this piece.
 pub(crate) fn betza_of(piece: &Piece) -> Option<Betza> {
     let extent = Some(piece.routes().extent()).filter(|&extent| extent <= MAX_EXTENT)?;
     let side = 2 * (extent as u32 + 10) + 1;

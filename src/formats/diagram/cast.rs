@@ -9,7 +9,7 @@ use crate::text::FIGURES;
 /// An orthodox figure, perhaps turned.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Symbol {
-    /// Its place in K, Q, R, B, N, P.
+    /// The figure's place in K, Q, R, B, N, P.
     pub figure: usize,
     pub degrees: u16,
 }

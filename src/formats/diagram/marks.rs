@@ -16,7 +16,7 @@ pub(super) enum Sign {
     Hurdle,
     Capture,
     Fault,
-    /// It competes with none, since it is drawn round whatever else is there.
+    /// A landing cell. Its sign competes with none, since it is drawn round whatever else is there.
     Landing,
 }
 

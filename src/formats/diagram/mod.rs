@@ -36,9 +36,10 @@ pub struct Diagram {
     pub(crate) pieces: Vec<DrawnPiece>,
     /// A cell may have several marks.
     pub(crate) marks: Vec<(Cell, Mark)>,
-    /// From a piece to a piece that it guards. Text shows only that the second is guarded.
+    /// Each arrow goes from a piece to a piece that it guards. Text shows only that the second is
+    /// guarded.
     pub(crate) arrows: Vec<(Cell, Cell)>,
-    /// Empty for none.
+    /// The line of text under the board, which may be empty.
     pub(crate) caption: String,
 }
 
@@ -49,7 +50,7 @@ impl fmt::Display for Diagram {
 }
 
 impl Diagram {
-    /// The same, with a line of text under it.
+    /// The same diagram, with a line of text under it.
     #[must_use]
     pub fn with_caption(self, caption: &str) -> Diagram {
         Diagram { caption: caption.to_owned(), ..self }

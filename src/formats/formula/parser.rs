@@ -98,7 +98,7 @@ fn formula(node: Pair<Rule>) -> Worked<Formula> {
     }
 }
 
-/// From the right, and with each sign outside its power: `-2^2` is -4.
+/// Reads powers from the right, and with each sign outside its power: `-2^2` is -4.
 fn power(parts: Pairs<Rule>) -> Worked<Formula> {
     let mut exponent = None;
     for signed in parts.rev().step_by(2) {

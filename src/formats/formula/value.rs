@@ -72,7 +72,7 @@ impl Formula {
         }
     }
 
-    /// `None` if it rests on a missing value.
+    /// Whether the formula holds. `None` if it rests on a missing value.
     pub(crate) fn truth(&self, look_up: &dyn Fn(&str) -> Datum) -> Worked<Option<bool>> {
         match self.value(look_up)? {
             Datum::Truth(truth) => Ok(Some(truth)),

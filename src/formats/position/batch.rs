@@ -104,7 +104,7 @@ impl<'a> BoardTexts<'a> {
         }
     }
 
-    /// As wide as the line below, words may be a row with wrong letters.
+    /// Whether some words are as wide as the line below, and so may be a row with wrong letters.
     fn is_like_next_row(&mut self, line: &Line) -> Result<bool> {
         let row = |line: &Line| Row::read(&line.text, line.number, 1).ok();
         let (Some(own), Some(next)) = (row(line), self.source.peek()?) else { return Ok(false) };

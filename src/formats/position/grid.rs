@@ -16,7 +16,7 @@ use crate::text::{counted, letter_of_figurine, listed};
 
 pub(super) struct Grid {
     pub source: String,
-    /// From the top.
+    /// The rows, from the top.
     pub rows: Vec<Row>,
     pub layout: Layout,
     /// What follows the rows of a FEN.

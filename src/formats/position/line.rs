@@ -43,7 +43,7 @@ pub(super) const EXPECTED_CELL: &str = "expected a cell here";
 /// The letters that rows may have, in upper case.
 pub(super) struct Alphabet {
     pub letters: BTreeSet<char>,
-    /// Those that stand for a vacant cell.
+    /// The characters that stand for a vacant cell.
     pub vacant: BTreeSet<char>,
 }
 
@@ -53,7 +53,7 @@ pub(super) fn plain_line(text: &str) -> String {
 }
 
 impl Alphabet {
-    /// `None` for a comment or a border.
+    /// What sort of line a text is. `None` for a comment or a border.
     pub(super) fn form(&self, text: &str, line: usize) -> Option<Form> {
         if text.trim_start().starts_with('#') {
             return self.hashed(text, line);

@@ -76,7 +76,8 @@ pub(crate) struct PositionReader<'a> {
     chosen: Option<Legend>,
     /// Whether the user chose it, and so means it for Popeye's lists too.
     has_own_letters: bool,
-    /// For a board with a vacant letter in it, for other boards, and for lists.
+    /// The default legends: for a board with a vacant letter in it, for other boards, and for
+    /// lists.
     defaults: [Legend; 3],
     frame: Frame,
     movers: MoverCache,

@@ -68,7 +68,7 @@ impl Mark {
 pub(super) struct Row {
     pub text: String,
     pub line: usize,
-    /// Of its first character, from 1.
+    /// The column of its first character, from 1.
     pub column: usize,
     /// Each with its column.
     pub marks: Vec<(u32, Mark)>,

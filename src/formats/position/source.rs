@@ -21,7 +21,7 @@ pub(super) struct Line {
 pub(super) struct Source<'a> {
     lines: Lines<'a>,
     pub alphabet: Alphabet,
-    /// Of the last line read.
+    /// The number of the last line read.
     pub number: usize,
     ahead: Option<Line>,
     /// The characters taken since the board being read began.

@@ -7,7 +7,7 @@ use crate::lang::Piece;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct WrittenState {
     pub turn: Option<Side>,
-    /// `None` if the text has no such field, and empty for `-`.
+    /// The rights to castle. `None` if the text has no such field, and empty for `-`.
     pub castling: Option<Vec<(Side, CastlingMark)>>,
     /// The cells of pieces that may not castle, where the text lists those instead.
     pub no_castling: Vec<Cell>,
@@ -39,7 +39,7 @@ impl WrittenState {
         if self.is_sfen { side.opponent() } else { side }
     }
 
-    /// For a report whose sides have their names in SFEN.
+    /// The note for a report whose sides have their names in SFEN.
     pub(crate) fn note(&self) -> Option<&'static str> {
         self.is_sfen.then_some("SFEN, so Black is upper case and moves up")
     }

@@ -36,7 +36,7 @@ fn unknown_format(text: &str) -> Error {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Value {
-    /// It stays text in every format, whatever it begins with or holds.
+    /// Text, which stays text in every format, whatever it begins with or holds.
     Text(String),
     /// A number of any size as JSON would have it, or `true` or `false`.
     Number(String),
@@ -70,7 +70,7 @@ impl Column {
         Column { name: name.to_owned(), is_numeric: false, width: width.max(name.width()) }
     }
 
-    /// The same, set to the right.
+    /// A column of numbers, which are set to the right.
     pub(crate) fn numeric(name: &str, width: usize) -> Column {
         Column { is_numeric: true, ..Column::text(name, width) }
     }
@@ -111,7 +111,7 @@ impl Table {
         }
     }
 
-    /// In text, a column that is too narrow for a value stays wider from then on.
+    /// Writes a row. In text, a column that is too narrow for a value stays wider from then on.
     pub(crate) fn row(&mut self, values: &[Value]) -> String {
         debug_assert_eq!(values.len(), self.columns.len());
         self.make_room(values);

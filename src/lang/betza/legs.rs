@@ -30,9 +30,10 @@ pub(super) struct Leg {
     pub all: Vec<Vector>,
     pub manner: Option<char>,
     pub limit: Option<u32>,
-    /// `None` if it may take any of its vectors, whatever came before.
+    /// The turns that it may make from the leg before. `None` if it may take any of its vectors,
+    /// whatever came before.
     pub turns: Option<Turns>,
-    /// `None` if a route must go on after it.
+    /// What a route may do if it ends here. `None` if a route must go on after it.
     pub ending: Option<Modes>,
     /// The ways of going on after it.
     pub junctions: Vec<Junction>,

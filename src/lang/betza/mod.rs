@@ -44,7 +44,7 @@ pub(super) fn read(text: &Span) -> Read<Routes> {
 struct Prefix {
     range: Range<usize>,
     directions: Vec<Direction>,
-    /// Those of `m`, `c`, `e`, `i` and `y` that it has.
+    /// The letters among `m`, `c`, `e`, `i` and `y` that it has.
     flags: String,
     manner: Option<char>,
 }
@@ -231,7 +231,7 @@ impl Reader<'_> {
         })
     }
 
-    /// `Some(None)` is 0, which means no limit.
+    /// Reads a range, if there is one. `Some(None)` is 0, which means no limit.
     fn range(&mut self) -> Read<Option<Option<u32>>> {
         const LONGEST: u32 = 9999;
         let start = self.at;

@@ -82,7 +82,7 @@ pub(crate) struct Loan {
     pub who: Criterion,
     /// Whether the borrower keeps the routes that it had.
     pub adds: bool,
-    /// `None` for moves and captures alike.
+    /// The mode that is lent, or `None` for moves and captures alike.
     pub mode: Option<Mode>,
     pub lender: Lender,
     /// The cells where the routes begin, if not the borrower's own.

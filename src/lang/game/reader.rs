@@ -34,7 +34,7 @@ pub(crate) const DEFAULT_GAME: &str = "default";
 
 /// A game or rule, as `list` and `show` present it.
 pub(crate) struct RuleEntry {
-    /// For the rule of a piece, the piece's name.
+    /// The rule's name or, for the rule of a piece, the piece's.
     pub name: String,
     pub is_game: bool,
     pub is_for_piece: bool,
@@ -175,7 +175,8 @@ impl Library {
         Ok(PlayAssertion { rulebook: writer.book, names_game, position, moves, claims })
     }
 
-    /// Those in the user's files. A rule with parameters is written out only where it is used.
+    /// The faults of the games and rules in the user's files. A rule with parameters is written out
+    /// only where it is used.
     pub(in crate::lang) fn game_faults(&self) -> Vec<Diagnostic> {
         let mut faults = Vec::new();
         let mut writer = Writer::new(self);

@@ -16,7 +16,8 @@ pub(in crate::lang) struct RuleItem {
     /// Whether `name` is that of a piece, whose presence puts the rule in force.
     pub is_for_piece: bool,
     pub parameters: Vec<Name>,
-    /// `None` if it has a fault of syntax. The name still stands, so that its users are not blamed.
+    /// The clauses, or `None` if they have a fault of syntax. The name still stands, so that its
+    /// users are not blamed.
     pub(super) clauses: Option<Vec<Phrase>>,
     pub help: String,
     pub span: Span,

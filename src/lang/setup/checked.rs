@@ -6,7 +6,7 @@ use crate::lang::piece::Piece;
 /// Some kinds of piece: bit `i` stands for the army's member `i`.
 pub(crate) type Group = u64;
 
-/// In a group, the pieces of the second rank.
+/// The bit that stands, in a group, for the pieces of the second rank.
 pub(crate) const FRONT: Group = 1 << 63;
 
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ pub(crate) enum Test {
     Stands(Group, Piece),
     /// Each of the first is guarded by one of the second.
     Guarded(Group, Group),
-    /// None is guarded by Black.
+    /// No piece of the group is guarded by Black.
     Unattacked(Group),
     Not(Box<Test>),
     All(Vec<Test>),
@@ -86,7 +86,7 @@ impl Test {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Rule {
-    /// As the setup writes it.
+    /// The rule's name, as the setup writes it.
     pub name: String,
     pub help: String,
     pub test: Test,
@@ -96,9 +96,9 @@ pub(crate) struct Rule {
 pub(crate) struct Setup {
     pub name: String,
     pub help: String,
-    /// As wide as the army is large.
+    /// A board as wide as the army is large.
     pub board: Board,
-    /// In the order of their letters.
+    /// The members, in the order of their letters.
     pub army: Vec<Member>,
     /// The piece that fills the second rank.
     pub front: Option<Member>,

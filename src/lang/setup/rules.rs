@@ -307,7 +307,7 @@ fn operands(expr: &Expr, operator: Operator) -> Option<Vec<&Expr>> {
     rest.iter().all(|(joiner, _)| *joiner == operator).then(|| all.collect())
 }
 
-/// The same fault, wherever the cycle was entered.
+/// The fault of rules that use each other. It reads the same wherever the cycle was entered.
 pub(super) fn cycle(uses: &[&Name]) -> Diagnostic {
     let first = (0..uses.len()).min_by_key(|&index| &uses[index].text).unwrap_or(0);
     let round = uses.iter().cycle().skip(first).take(uses.len() + 1);

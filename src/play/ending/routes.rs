@@ -17,7 +17,7 @@ pub(super) struct Listed {
 }
 
 impl Listed {
-    /// `None` if some piece has too many routes to list.
+    /// Lists the pieces' routes. `None` if some piece has too many routes to list.
     pub(super) fn new(laws: &Laws, pieces: &[Unit], limits: &Limits) -> Limited<Option<Listed>> {
         let movers: Vec<&Mover> =
             pieces.iter().map(|unit| laws.mover(unit.kind, unit.owner.or(Side::White))).collect();
@@ -76,7 +76,7 @@ struct Route<const W: usize> {
     origin: usize,
     landing: usize,
     vacant: Bits<W>,
-    /// Its other demands.
+    /// The route's other demands.
     demands: SmallVec<[(usize, Contents); 1]>,
     victims: SmallVec<[usize; 1]>,
 }
@@ -85,9 +85,9 @@ struct Route<const W: usize> {
 struct Piece<const W: usize> {
     side: Side,
     is_royal: bool,
-    /// By origin. For the last piece they are all in the first list, less its leaps.
+    /// The quiet routes, by origin. The last piece has them all in the first list, less its leaps.
     quiet: Vec<Vec<Route<W>>>,
-    /// By origin. For the last piece they are by their first victim.
+    /// The captures, by origin. The last piece has them by their first victim.
     captures: Vec<Vec<Route<W>>>,
     /// By origin, the first victims of its captures.
     targets: Vec<Bits<W>>,

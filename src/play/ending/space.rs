@@ -28,7 +28,7 @@ pub(super) struct Space {
     pub pieces: Vec<Unit>,
     /// The cell of a captured piece.
     pub off: usize,
-    /// By piece. The first piece counts in its `pivots`.
+    /// What one step of each piece adds to the row. The first piece counts in its `pivots`.
     strides: Vec<usize>,
     /// The cells to which symmetry can bring the first piece, each with the size of its orbit.
     pivots: Vec<(usize, u64)>,
@@ -100,7 +100,7 @@ impl Space {
         )
     }
 
-    /// The same once one piece of a row has gone to another cell.
+    /// The row and the symmetry once one piece of a row has gone to another cell.
     #[inline(always)]
     pub(super) fn moved(
         &self,

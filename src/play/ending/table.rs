@@ -29,7 +29,7 @@ pub(super) enum Method<'m> {
 
 enum Moves<const W: usize> {
     Routes(Routes<W>),
-    /// By row and side.
+    /// The links, by row and side.
     Surveyed(Vec<[Box<[Link<W>]>; 2]>),
 }
 

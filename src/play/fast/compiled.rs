@@ -71,7 +71,7 @@ pub(in crate::play) struct Compiled<const W: usize> {
     /// Whether a borrower's routes may begin on another cell than its own, by any loan.
     pub(super) lends_starts: bool,
     pub(super) tracks_promotion: bool,
-    /// For asking the plain generator about regions, which is quick.
+    /// Limits that never stop, for asking the plain generator about regions, which is quick.
     pub(super) unlimited: Limits,
     claim: Claim,
 }
@@ -96,7 +96,7 @@ pub(super) struct SideRules<const W: usize> {
     pub borrows_by_cell: bool,
     /// For each offer, the planes that must not be empty, and the pieces that it is made to.
     pub offers: Vec<(u32, Term<W>)>,
-    /// By clause.
+    /// What each clause does, compiled.
     pub acts: Vec<Option<Act<W>>>,
     pub preferences: Vec<Preferred<W>>,
 }
@@ -110,7 +110,7 @@ impl<const W: usize> SideRules<W> {
 }
 
 impl<const W: usize> Compiled<W> {
-    /// `None` for laws that only the plain generator plays.
+    /// Compiles some laws. `None` for those that only the plain generator plays.
     pub(in crate::play) fn new(laws: &Arc<Laws>, limits: &Limits) -> Limited<Option<Compiled<W>>> {
         let (area, kinds) = (laws.board.area(), laws.kinds.len());
         let movers: Vec<&Mover> = laws.movers.iter().flatten().collect();
@@ -291,7 +291,7 @@ impl<const W: usize> Compiled<W> {
             .collect()
     }
 
-    /// False if there are too many routes.
+    /// Lists the routes of every walk, and says whether they were few enough.
     fn set_tables(&mut self, limits: &Limits) -> Limited<bool> {
         let laws = self.laws.clone();
         let runner = Runner::new(self, limits);
@@ -393,7 +393,7 @@ impl<const W: usize> Compiled<W> {
     }
 }
 
-/// `None` if the pieces tell too many kinds apart.
+/// Gives a bit to each kind that the pieces tell apart. `None` if there are too many.
 fn tenancy(laws: &Laws, movers: &[&Mover]) -> Option<Tenancy> {
     let tenants = Mover::telling_tenants(movers);
     if tenants.len() >= u64::BITS as usize {

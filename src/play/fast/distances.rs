@@ -89,7 +89,7 @@ impl Post {
 
 /// A search for a way to close in one field.
 struct Siege<'a> {
-    /// Of each attacker, with whether it is royal.
+    /// The posts of each attacker, with whether it is royal.
     posts: SmallVec<[(&'a [Post], bool); 16]>,
     /// The moves that it takes to block each cell.
     blocks: [u32; FIELD_CELLS],
@@ -149,7 +149,7 @@ impl Siege<'_> {
 }
 
 impl<'g, const W: usize> Runner<'g, W> {
-    /// True only if the goal is out of reach. `None` if that is left open.
+    /// Whether the goal is proved to be out of reach. `None` if that is left open.
     pub(super) fn is_too_far(&self, position: &Packed<W>, allowance: Allowance) -> Option<bool> {
         let (game, side) = (self.game, position.turn() ^ usize::from(!allowance.attacker_moves));
         let (attackers, defenders) = (position.army(side), position.army(side ^ 1));
@@ -238,7 +238,8 @@ impl<'g, const W: usize> Runner<'g, W> {
         posts
     }
 
-    /// `None` if the piece could come to make a move that does more than move, capture and promote.
+    /// Where a piece can get to from a cell. `None` if it could come to make a move that does more
+    /// than move, capture and promote.
     fn journey(&self, side: usize, kind: usize, cell: usize) -> Option<&'g Journey<W>> {
         let slot = &self.game.distances.journeys[(kind * 2 + side) * self.game.area + cell];
         slot.get_or_init(|| self.new_journey(side, Stop { moves: 0, kind, cell }).map(Box::new))

@@ -110,7 +110,7 @@ impl Choices {
         options.iter().nth(self.digits[self.next - 1].0.into())
     }
 
-    /// False if every way has been played.
+    /// Goes on to the next way of playing the move, and says whether there is one.
     #[inline(always)]
     fn advance(&mut self) -> bool {
         self.next = 0;

@@ -70,7 +70,7 @@ pub(super) struct Subject {
 }
 
 impl Subject {
-    /// For terms that ask about none, which the reader of rules makes sure of.
+    /// The subject of terms that ask about none, which the reader of rules makes sure of.
     pub(super) const NONE: Subject = Subject { cell: 0, kind: NO_KIND };
 
     #[inline(always)]

@@ -15,9 +15,9 @@ pub(super) struct Flights<const W: usize> {
     /// The side that has to guard them.
     side: usize,
     royal: Bits<W>,
-    /// With the royal piece's own cell, if it has to be in check.
+    /// The flights, with the royal piece's own cell if it has to be in check.
     cells: Bits<W>,
-    /// Those on which it could also capture.
+    /// The flights on which the royal piece could also capture.
     takeable: Bits<W>,
     /// The cells that are within range of some piece, and of at least two.
     in_range: [Bits<W>; 2],

@@ -40,7 +40,8 @@ enum Source<const W: usize> {
     Walk(usize),
     LastMover,
     ThoseOn(Term<W>),
-    /// Those among these pieces that guard the borrower, for the other side if it is 1.
+    /// The lenders are those among these pieces that guard the borrower, for the other side if the
+    /// number is 1.
     Guardians(Term<W>, usize),
 }
 
@@ -190,7 +191,7 @@ impl<const W: usize> Runner<'_, W> {
         by_cell
     }
 
-    /// Those of a piece. Ones whose walks are not among the `wanted` may be right or wrong.
+    /// The routings of a piece. Ones whose walks are not among the `wanted` may be right or wrong.
     pub(super) fn routings(
         &self,
         position: &Packed<W>,
@@ -240,8 +241,8 @@ impl<const W: usize> Runner<'_, W> {
         (0..self.game.kinds).fold(0, |walks, kind| walks | is_present(kind) << kind)
     }
 
-    /// Those of the `wanted` walks by which a lender guards the borrower on a cell: its own, or
-    /// ones that it has borrowed in the same way along a chain that begins with a real piece.
+    /// The `wanted` walks by which a lender guards the borrower on a cell: its own, or ones that it
+    /// has borrowed in the same way along a chain that begins with a real piece.
     fn lent(
         &self,
         position: &Packed<W>,

@@ -25,7 +25,7 @@ pub(super) struct Batch<'g, const W: usize> {
     pub kind: usize,
     pub plan: &'g Plan<W>,
     pub landings: Bits<W>,
-    /// Those that are legal in all their outcomes.
+    /// The landings that are legal in all their outcomes.
     pub sure: Bits<W>,
 }
 
@@ -243,7 +243,7 @@ impl<'g, const W: usize> Runner<'g, W> {
         }
     }
 
-    /// False if the pieces of an offer with a partner have nowhere to go, as is usual.
+    /// Whether the pieces of an offer with a partner may have somewhere to go. They seldom do.
     #[inline(always)]
     fn has_room(&self, position: &Packed<W>, origin: usize, offer: &Offered<W>) -> bool {
         let (Some([who, to]), None) = (&offer.partner, &offer.taking) else { return true };

@@ -25,9 +25,10 @@ pub(super) struct Plan<const W: usize> {
     pub programmes: [Programme<W>; 2],
     /// The landing cells of simple moves that have to be played to know their legal outcomes.
     pub eventful: ByMode<W>,
-    /// Those of moves that may change the board by more than the move itself.
+    /// The landings of moves that may change the board by more than the move itself.
     pub altering: ByMode<W>,
-    /// Those of other moves with several outcomes, each with its mode and the outcomes past one.
+    /// The landings of other moves with several outcomes, each with its mode and the outcomes past
+    /// one.
     pub multiples: Vec<(usize, Bits<W>, u64)>,
     pub has_bans: bool,
     /// Whether its routes are simple, and no rule changes the board after them but to promote.
@@ -88,11 +89,12 @@ pub(super) enum Step<const W: usize> {
 
 /// What a step means for a move's legality.
 enum Bearing {
-    /// It changes no piece on the board.
+    /// The step changes no piece on the board.
     None,
-    /// It only changes the mover's kind, to none that is royal, in so many ways by landing cell.
+    /// The step only changes the mover's kind, to none that is royal, in so many ways by landing
+    /// cell.
     Kind(Vec<u64>),
-    /// It changes nothing, but may rule the move out.
+    /// The step changes nothing, but may rule the move out.
     Test,
     Any,
 }

@@ -16,7 +16,7 @@ pub(super) const CAPTURE: usize = 1;
 /// How a game's kinds appear in the evaluator's lists.
 pub(super) struct Tenancy {
     pub tenants: Vec<Tenant>,
-    /// By kind and side. `NO_KIND` is the piece that is imagined on a vacant cell.
+    /// The bit of each kind and side. `NO_KIND` is the piece that is imagined on a vacant cell.
     pub bits: Vec<[Contents; 2]>,
     /// Whether a rule tells routes apart by their hurdles.
     pub names_hurdles: bool,
@@ -129,7 +129,7 @@ impl<const W: usize> Complex<W> {
 pub(super) struct Spot<const W: usize> {
     pub leaps: ByMode<W>,
     lines: Vec<Line<W>>,
-    /// Those that need no cell to be occupied.
+    /// The gates that need no cell to be occupied.
     gates: Vec<Gate<W>>,
     /// The cells for which `hops` has gates.
     hurdles: Bits<W>,
@@ -230,9 +230,9 @@ impl<const W: usize> Spot<W> {
 /// One route by which a piece captures on some cell.
 #[derive(Clone, Copy)]
 pub(super) struct Path<const W: usize> {
-    /// On other cells than the victim's.
+    /// What the route needs of other cells than the victim's.
     pub needs: Needs<W>,
-    /// Its place among the complex routes of its spot, if it is one.
+    /// The route's place among the complex routes of its spot, if it is one.
     pub complex: Option<u32>,
 }
 
@@ -240,13 +240,13 @@ pub(super) struct Path<const W: usize> {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sources<const W: usize> {
     pub all: Bits<W>,
-    /// Those from which it does whatever else stands on the board.
+    /// The origins from which it captures there whatever else stands on the board.
     pub leaps: Bits<W>,
 }
 
 pub(super) struct Table<const W: usize> {
     pub spots: Vec<Spot<W>>,
-    /// By the cell of the victim.
+    /// The origins of captures, by the cell of the victim.
     pub sources: Vec<Sources<W>>,
     /// Where the paths of each pair of cells begin, by origin and then by victim.
     starts: Vec<u32>,

@@ -141,7 +141,8 @@ pub(super) enum Op<const W: usize> {
     },
     /// The landing cells for which its part holds.
     EachLanding(Sort),
-    /// Its part's value for each kind and cell of the subject, once it has been needed.
+    /// A table of its part's value for each kind and cell of the subject, filled as they are
+    /// needed.
     Tabulated(Arc<[OnceLock<Bits<W>>]>),
 }
 
@@ -149,7 +150,7 @@ pub(super) enum Op<const W: usize> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sort {
     Quiet,
-    /// Its one victim is on its landing cell.
+    /// A move whose one victim is on its landing cell.
     Capture,
     Drop,
     Any,

@@ -40,10 +40,10 @@ pub(crate) fn hand_error() -> Error {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Attempted {
     pub unit: Unit,
-    /// `None` for a drop.
+    /// The cell that the piece leaves, or `None` for a drop.
     pub origin: Option<usize>,
     pub landing: usize,
-    /// In rising order.
+    /// The victims' cells, in rising order.
     pub victims: Vec<usize>,
     /// The last piece hopped, if any rule asks.
     pub hurdle: Option<usize>,
@@ -88,7 +88,7 @@ pub(crate) enum Ending {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
     NoRoute,
-    /// By the clause with this index.
+    /// The clause with this index refuses it.
     Clause(usize),
     /// The piece on the first cell could then capture the royal piece on the second.
     Check(Unit, usize, usize),
@@ -378,7 +378,7 @@ impl<'g> Referee<'g> {
         self.attempts_from(state, None)
     }
 
-    /// The same, or with a cell only those of the piece there.
+    /// The moves before their effects, or with a cell only those of the piece there.
     fn attempts_from(&self, state: &State, only: Option<usize>) -> Vec<Attempted> {
         let (side, mut attempts) = (state.turn, Vec::new());
         for (origin, _) in state.army(side).filter(|&(at, _)| only.is_none_or(|only| only == at)) {

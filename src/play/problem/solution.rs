@@ -28,7 +28,8 @@ const MAX_VARIATIONS: usize = 2000;
 /// A move of a solution, and those that may follow it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Node {
-    /// `None` for a turn that is passed: before a threat or set play, or within a series.
+    /// The move's spelling. `None` for a turn that is passed: before a threat or set play, or
+    /// within a series.
     #[serde(rename = "move")]
     pub spelling: Option<String>,
     /// Long algebraic notation, with `+`, `#` or `=` for check, mate or stalemate.
@@ -108,7 +109,7 @@ pub(crate) struct Solution {
     pub shortest: Option<Stipulation>,
     pub keys: Vec<String>,
     pub tree: Vec<Node>,
-    /// It begins with a passed turn.
+    /// The set play, which begins with a passed turn.
     pub set_play: Option<Node>,
     pub tries: Vec<Try>,
     /// Whether lines or variations were left out, for their number.
@@ -143,7 +144,7 @@ impl Lines {
         Lines { count, shortest: rest + 1, branches }
     }
 
-    /// As many of them as there is room for.
+    /// The lines as a tree, with as many of them as there is room for.
     fn tree(&self, is_series: bool, room: &mut usize) -> Vec<Node> {
         let mut nodes = Vec::new();
         for Branch { node, ending, onward } in &self.branches {
@@ -228,7 +229,7 @@ impl Builder<'_> {
         self.engine.solves(&self.search, state, stage, self.limits)
     }
 
-    /// The same for the goal, which the plain generator must agree has been reached.
+    /// Whether the goal has been reached, on which the plain generator must agree.
     fn is_goal(&self, state: &State) -> Attempt<bool> {
         let (referee, is_mate) = (self.referee(), self.stipulation.goal == Goal::Mate);
         let is_goal = self.solves(state, Stage::Goal)?;

@@ -67,7 +67,7 @@ impl Stipulation {
         }
     }
 
-    /// The same with play of another length.
+    /// The same stipulation with play of another length.
     pub(super) fn of_length(self, length: u32) -> Stipulation {
         match (self.play, length + u32::from(self.end == End::Forced)) {
             (Form::Help, halves) => {

@@ -59,9 +59,9 @@ pub struct Description {
     pub colour: Option<Colouring>,
     /// The names of the rotations and reflections that leave it the same piece.
     pub symmetries: Vec<String>,
-    /// On the empty board.
+    /// The mobility on the empty board.
     pub mobility: Mobility,
-    /// Among other pieces.
+    /// The mobility among other pieces.
     pub crowded_mobility: Mobility,
     /// The most moves that it needs between two cells. `None` on a board too large to find it.
     pub longest_journey: Option<usize>,
@@ -91,7 +91,7 @@ pub struct Mobility {
     pub crowding: f64,
     /// Averaged over the cells.
     pub mean: f64,
-    /// On the best cell.
+    /// The mobility on the best cell.
     pub greatest: f64,
     /// If not, these are estimates from a sample of positions.
     pub exact: bool,
@@ -126,8 +126,8 @@ impl Question for DescribeRequest {
 }
 
 impl Piece {
-    /// Its class, domains, colours, symmetries and mobility on a board. `crowding` is the chance,
-    /// from 0 to 1, that each other cell is occupied. [`Description`] has an example.
+    /// The piece's class, domains, colours, symmetries and mobility on a board. `crowding` is the
+    /// chance, from 0 to 1, that each other cell is occupied. [`Description`] has an example.
     pub fn describe(&self, board: &Board, crowding: f64, control: &Control) -> Result<Description> {
         control.run(|limits| Description::new(self, board, crowding, limits))
     }

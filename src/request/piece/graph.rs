@@ -74,7 +74,7 @@ pub struct GuardGraph {
 }
 
 impl Piece {
-    /// Its guards on the empty board. [`GuardGraph`] has an example.
+    /// The piece's guards on the empty board. [`GuardGraph`] has an example.
     pub fn guard_graph(&self, board: &Board, control: &Control) -> Result<GuardGraph> {
         control.run(|limits| GuardGraph::new(self, board.clone(), limits))
     }
@@ -139,7 +139,7 @@ impl GuardGraph {
         self.blocking.harmless_to_coverings
     }
 
-    /// From guardian to guarded if the graph is directed, and otherwise each edge once.
+    /// The edges: from guardian to guarded if the graph is directed, and otherwise each once.
     pub fn edges(&self) -> impl Iterator<Item = (Cell, Cell)> + '_ {
         let edges = self.arcs().filter(|(from, to)| self.is_directed || from < to);
         edges.map(|(from, to)| (self.cells[from], self.cells[to]))

@@ -76,7 +76,7 @@ pub struct Plays {
     pub guards: Vec<Cell>,
     /// Cells that it moves to.
     pub moves: Vec<Cell>,
-    /// Its captures, given only where the pieces guard and move to the same cells.
+    /// The piece's captures, given only where the pieces guard and move to the same cells.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub captures: Vec<Capture>,
 }

@@ -115,7 +115,7 @@ pub(crate) struct ShowRequest {
 #[derive(Serialize)]
 pub(crate) struct ShowReport {
     pub piece: String,
-    /// These three are `None` for an expression.
+    /// The definition's help. This and the next two fields are `None` for an expression.
     pub help: Option<String>,
     pub definition: Option<String>,
     pub file: Option<String>,

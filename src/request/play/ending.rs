@@ -103,7 +103,7 @@ pub(crate) struct EndingReport {
     pub board: String,
     pub positions: u64,
     pub wins: u64,
-    /// In White's moves.
+    /// The length of the longest mate, in White's moves.
     pub longest: Option<usize>,
     /// A position from which mate takes that long.
     pub play: Option<PlaySpec>,

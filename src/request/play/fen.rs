@@ -7,8 +7,9 @@ use crate::limits::Limits;
 use crate::play::{Owner, Play};
 
 impl Setting {
-    /// `None` if a FEN cannot say it all: a piece has no letter in the game, is neutral, or is royal
-    /// by choice. `legal` are its legal moves, since a cell is named for en passant only if one uses it.
+    /// The position as a FEN. `None` if a FEN cannot say it all: a piece has no letter in the game,
+    /// is neutral, or is royal by choice. `legal` are its legal moves, since a cell is named for en
+    /// passant only if one uses it.
     pub(crate) fn fen<'p>(
         &self,
         legal: impl Iterator<Item = &'p Play>,

@@ -35,17 +35,17 @@ impl Rules {
         Rules { library: library.clone(), texts: texts.to_vec() }
     }
 
-    /// As a report lists them.
+    /// The rules' names, as a report lists them.
     pub(crate) fn names(&self) -> Vec<String> {
         self.texts.iter().map(|text| one_line(text.trim())).collect()
     }
 
-    /// As `, under patrol and grid`, or nothing if there are no names.
+    /// The rules in words, as `, under patrol and grid`, or nothing if there are no names.
     pub(crate) fn in_words(names: &[String]) -> String {
         if names.is_empty() { String::new() } else { format!(", under {}", names.join(" and ")) }
     }
 
-    /// `None` if the position's pieces do what they would with no rules.
+    /// A position under these rules. `None` if its pieces do what they would with no rules.
     pub(crate) fn applied_to(&self, read: &ReadPosition, limits: &Limits) -> Result<Option<Ruled>> {
         let (position, board) = (&read.position, read.position.board());
         let pieces = distinct(position.pieces().map(|(_, piece, _)| piece));
@@ -67,7 +67,8 @@ impl Rules {
         Ok(ruled.map(|ruled| ruled.laws.fingerprint()).unwrap_or_default())
     }
 
-    /// `None` if no rule can change a guard, so that any engine may solve the problem.
+    /// What says who guards whom under these rules. `None` if no rule can change a guard, so that
+    /// any engine may solve the problem.
     pub(crate) fn arbiter<'p>(
         &self,
         board: &Board,

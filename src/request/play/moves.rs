@@ -47,7 +47,7 @@ pub(crate) struct MovesReport {
     pub pieces: Vec<Placed>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hands: Vec<Held>,
-    /// Those made in play.
+    /// The holes that were made in play.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub holes: Vec<Cell>,
     /// The moves of `legal`, in the same order.
@@ -60,7 +60,7 @@ pub(crate) struct MovesReport {
 pub(crate) struct Placed {
     pub cell: Cell,
     pub piece: String,
-    /// `None` for a neutral piece.
+    /// The piece's side, or `None` for a neutral piece.
     pub side: Option<Side>,
     pub royal: bool,
 }
@@ -78,7 +78,7 @@ pub(crate) struct MoveDetails {
     pub spelling: String,
     pub notation: String,
     pub piece: String,
-    /// `None` for a drop.
+    /// The cell that the piece leaves, or `None` for a drop.
     pub from: Option<Cell>,
     pub to: Cell,
     pub victims: Vec<Cell>,

@@ -49,7 +49,7 @@ impl Question for PerftRequest {
 
 #[derive(Serialize)]
 pub(crate) struct PerftReport {
-    /// `None` if a limit stopped the count.
+    /// The number of series. `None` if a limit stopped the count.
     pub nodes: Option<u64>,
     pub depth: u32,
     pub exact: bool,
@@ -58,7 +58,7 @@ pub(crate) struct PerftReport {
     /// What a stopped count had come to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at_least: Option<u64>,
-    /// By first move. A stopped count has only the moves that it finished.
+    /// The count for each first move. A stopped count has only the moves that it finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub divide: Option<BTreeMap<String, u64>>,
 }

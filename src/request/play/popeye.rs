@@ -26,7 +26,7 @@ pub(crate) struct PopeyeRequest {
     /// Rules for every problem, besides its own conditions.
     #[serde(default)]
     pub rules: Vec<String>,
-    /// These hold for every problem, whatever its options say.
+    /// This flag and the next two hold for every problem, whatever its options say.
     #[serde(default)]
     pub set_play: bool,
     #[serde(default)]
@@ -44,7 +44,7 @@ pub(crate) struct PopeyeEntry {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     pub refused: Option<String>,
-    /// The same question, as it would be asked by itself.
+    /// The problem, as it would be asked by itself.
     pub request: Option<StipulationRequest>,
     pub report: Option<StipulationReport>,
     #[serde(skip)]

@@ -12,7 +12,7 @@ use crate::limits::Limits;
 use crate::play::{Array, Laws, Owner, Play, Referee, State, Unit, hand_error, read_move};
 use crate::request::drawn_piece;
 
-/// In a list of moves, a turn that is passed, as before a threat or in a series.
+/// What stands, in a list of moves, for a turn that is passed, as before a threat or in a series.
 const PASS: &str = "--";
 
 #[derive(Clone, Debug)]

@@ -40,7 +40,7 @@ impl Game {
         Game::new(library, None, &[])
     }
 
-    /// The same with one more rule, given by its name or as clauses.
+    /// The same game with one more rule, given by its name or as clauses.
     pub fn with_rule(&self, rule: &str) -> Result<Game> {
         Game::new(
             &self.library,
@@ -124,7 +124,7 @@ impl Game {
 pub struct Move {
     origin: Option<Cell>,
     landing: Cell,
-    /// Its place among the moves of the position with this key.
+    /// The move's place among the moves of the position with this key.
     index: usize,
     key: u64,
 }
@@ -268,7 +268,8 @@ impl GameState {
         Ok(position)
     }
 
-    /// `None` if a FEN cannot say it all, as when a piece has no letter in the game.
+    /// The position as a FEN. `None` if a FEN cannot say it all, as when a piece has no letter in
+    /// the game.
     pub fn fen(&self) -> Result<Option<String>> {
         let (mut replay, limits) = (GameState::new(self.start.clone())?, Limits::none());
         let mut setting = self.start.clone();
@@ -347,7 +348,8 @@ impl std::fmt::Display for Solutions {
 pub struct Endgame(EndingReport);
 
 impl Endgame {
-    /// Those with all the pieces on the board, White to move, and Black not in check.
+    /// The number of positions with all the pieces on the board, White to move, and Black not in
+    /// check.
     pub fn positions(&self) -> u64 {
         self.0.positions
     }

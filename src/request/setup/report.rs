@@ -25,7 +25,7 @@ pub struct RankReport {
     pub valid: bool,
     /// The rules that it breaks.
     pub failed: Vec<Breach>,
-    /// Its number, if it is valid and is one of Chess960.
+    /// The rank's number, if it is valid and is one of Chess960.
     pub number: Option<usize>,
     /// The whole starting position, if the rank is valid.
     pub fen: Option<String>,

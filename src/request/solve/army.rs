@@ -33,7 +33,7 @@ pub struct Army {
 #[derive(Clone, Debug)]
 pub(super) struct Given {
     pub cell: Cell,
-    /// It may be left out where there is only one.
+    /// The given piece, which may be left out where the army has only one.
     pub piece: Option<(Piece, Side)>,
 }
 

@@ -99,7 +99,7 @@ impl Arrangement {
         self.placing.pieces.iter().map(|&(cell, _)| cell).collect()
     }
 
-    /// Its pieces as a position, to ask further questions of.
+    /// The arrangement as a position, to ask further questions of.
     pub fn position(&self) -> crate::error::Result<Position> {
         let mut position = Position::new(self.board().clone());
         for &(cell, kind) in &self.placing.pieces {
@@ -110,13 +110,13 @@ impl Arrangement {
         Ok(position)
     }
 
-    /// Its symmetry class. On hexagons or in a box, the highest class that its
+    /// The arrangement's symmetry class. On hexagons or in a box, the highest class that its
     /// [`point_group`](Arrangement::point_group) contains.
     pub fn class(&self) -> Class {
         self.placing.class.class()
     }
 
-    /// Its symmetry, on any lattice.
+    /// The arrangement's symmetry, on any lattice.
     pub fn point_group(&self) -> PointGroup {
         self.placing.class
     }
@@ -142,7 +142,7 @@ impl Arrangement {
         self.subject.shown(self.placing.score)
     }
 
-    /// `None` if all the pieces are of one kind.
+    /// The cells of each kind of piece. `None` if all the pieces are of one kind.
     pub(crate) fn army(&self) -> Option<Vec<Troop<'_>>> {
         let troops = self.subject.kinds.iter().enumerate().map(|(number, kind)| {
             let pieces = self.placing.pieces.iter().filter(|&&(_, kind)| kind == number);

@@ -120,7 +120,7 @@ impl Boards {
         Some(dimensions[*self.varying()?.first()?])
     }
 
-    /// Their size with `n` for the index, as `3 x n` or `hexagon:n`.
+    /// The boards' size with `n` for the index, as `3 x n` or `hexagon:n`.
     pub(super) fn in_terms_of_n(&self) -> Option<String> {
         let (varying, size) = (self.varying()?, self.first.to_string());
         let prefix = size.split_inclusive(':').next().filter(|name| name.ends_with(':'));
@@ -165,7 +165,7 @@ fn without_step(range: &str) -> Option<(&str, u32)> {
     Some((&range[..at], range[at + length..].trim().parse().ok().filter(|&step| step > 0)?))
 }
 
-/// `None` if the text is not written as a range.
+/// Reads a range of boards. `None` if the text is not written as a range.
 fn read_range(text: &str) -> Result<Option<Range>> {
     let plain = plain_range(text);
     if !plain.contains("..") {

@@ -35,7 +35,7 @@ pub enum Outcome {
     /// It is proved that there is no arrangement.
     #[non_exhaustive]
     Impossible {
-        /// Its counts are 0.
+        /// The report, whose counts are 0.
         report: SolveReport,
     },
     /// A limit ended the search.

@@ -65,7 +65,7 @@ pub struct Problem {
 /// The cells that may hold a piece, on a board of any size.
 #[derive(Clone, Debug)]
 pub(super) struct Region {
-    /// As it was written.
+    /// The region as it was written.
     pub text: String,
     condition: Arc<Condition>,
 }

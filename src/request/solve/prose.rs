@@ -22,7 +22,7 @@ impl SolveReport {
         self.subject.caption()
     }
 
-    /// As `8 pieces`, if the score is known.
+    /// The best score in words, as `8 pieces`, if it is known.
     pub(crate) fn best_in_words(&self) -> Option<String> {
         self.score.map(|score| self.score_in_words(score))
     }

@@ -22,7 +22,7 @@ use crate::formats::Count;
 pub struct SolveReport {
     pub(super) subject: Arc<Subject>,
     pub(super) stop: Option<Stop>,
-    /// As it is shown, like the bounds.
+    /// The score as it is shown, like the bounds.
     pub(super) score: Option<usize>,
     pub(super) bounds: [usize; 2],
     pub(super) tally: Tally,
@@ -62,7 +62,7 @@ pub(super) struct Findings {
 }
 
 impl Tally {
-    /// From the counts for each subgroup at one score.
+    /// Adds up the counts for each subgroup at one score.
     fn new(formula: Option<&Formula>, fixed: &[Vec<BigUint>], score: usize) -> Result<Tally> {
         let fixed: Vec<&BigUint> = fixed.iter().filter_map(|counts| counts.get(score)).collect();
         let total = fixed.first().map(|&total| Count(total.clone()));
@@ -75,7 +75,7 @@ impl Tally {
         Ok(Tally { total, distinct: Some(Count(distinct.count)), classes })
     }
 
-    /// As `1 rotary, 11 asymmetric`.
+    /// The classes in words, as `1 rotary, 11 asymmetric`.
     pub(crate) fn classes_in_words(&self) -> String {
         let classes = self.classes.iter().flatten();
         classes.map(|(class, count)| format!("{count} {class}")).collect::<Vec<_>>().join(", ")

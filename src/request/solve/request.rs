@@ -39,7 +39,7 @@ pub struct SolveRequest {
     /// makes it that of the piece before.
     #[serde(deserialize_with = "list")]
     pub army: Option<String>,
-    /// As `10x8` or `8`, or a range such as `2..8` or `3x1..20`. The default is 8x8.
+    /// The board, as `10x8` or `8`, or a range such as `2..8` or `3x1..20`. The default is 8x8.
     #[serde(deserialize_with = "text")]
     pub board: Option<String>,
     /// Which edges are joined.
@@ -67,18 +67,18 @@ pub struct SolveRequest {
     /// For `Arrange`: how many pieces may guard an occupied cell, as `2`, `0..2` or `1..`.
     #[serde(deserialize_with = "text")]
     pub occupied: Option<String>,
-    /// For `Arrange`: the same of a vacant cell.
+    /// For `Arrange`: how many pieces may guard a vacant cell.
     #[serde(deserialize_with = "text")]
     pub vacant: Option<String>,
     /// For `Arrange`: what is best. A minimal covering may have `Most`.
     pub goal: Option<Objective>,
     /// Two equal sides, whose pieces may guard their own side. Numbers of pieces are for each side.
     pub two_sided: bool,
-    /// So many equal sides. Two are the same as `two_sided`.
+    /// The number of equal sides. Two are the same as `two_sided`.
     pub sides: Option<usize>,
-    /// Only the coverings from which no piece can be taken.
+    /// Whether to take only the coverings from which no piece can be taken.
     pub minimal: bool,
-    /// Only the coverings whose pieces are joined by their guards.
+    /// Whether to take only the coverings whose pieces are joined by their guards.
     pub connected: bool,
     /// Like pieces that keep to one colour are shared evenly between the colours.
     pub opposite_colours: bool,
@@ -135,7 +135,7 @@ pub enum Objective {
 }
 
 impl ProblemKind {
-    /// As reports have it.
+    /// The problem's name, as reports have it.
     pub(crate) fn name(self) -> &'static str {
         match self {
             ProblemKind::Unguard => "unguard",

@@ -56,7 +56,7 @@ impl FromStr for Figure {
 }
 
 impl Figure {
-    /// As in JSON.
+    /// The figure's name in JSON.
     pub(super) fn name(self, subject: &Subject) -> &'static str {
         match self {
             Figure::Pieces => "pieces",
@@ -71,7 +71,7 @@ impl Figure {
         }
     }
 
-    /// Those that reports on this subject have.
+    /// The figures that reports on this subject have.
     fn all(subject: &Subject) -> Vec<Figure> {
         let figures = [
             (Figure::Pieces, true),
@@ -117,7 +117,8 @@ impl Figure {
         Ok(figure)
     }
 
-    /// `None` if it was not proved, or if it needs an arrangement and there is none.
+    /// The figure's value in a report. `None` if it was not proved, or if it needs an arrangement
+    /// and there is none.
     pub(super) fn of(self, report: &SolveReport) -> Option<BigInt> {
         match Line::whole(report).value(self) {
             Value::Number(digits) => digits.parse().ok(),
@@ -177,7 +178,7 @@ impl Line<'_> {
         }
     }
 
-    /// For people: where there is no number, it says why.
+    /// A figure for people to read: where there is no number, it says why.
     fn readable(&self, figure: Figure) -> Value {
         let subject = &self.report.subject;
         let is_sought = match subject.measure {
@@ -218,7 +219,8 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// For the reports on a problem, board by board. `figure` is the one that a b-file gives.
+    /// The table of the reports on a problem, board by board. `figure` is the one that a b-file
+    /// gives.
     pub(crate) fn of_problem(
         problem: &Problem,
         boards: &Boards,
@@ -229,7 +231,7 @@ impl Layout {
         Layout::new(&subject, boards, problem.is_timed, format, figure)
     }
 
-    /// For one report.
+    /// The table of one report.
     pub(crate) fn of_report(
         report: &SolveReport,
         format: TableFormat,

@@ -19,7 +19,7 @@ use crate::formats::json_line;
 use crate::request::{BUILD, Control};
 use crate::text::{counted, digest, excerpt};
 
-/// It changes whenever a shard's fields or their meaning do.
+/// The version of a shard's fields and their meaning.
 const FORMAT: u64 = 1;
 const MAX_SHARDS: usize = 1_000_000;
 const MOST_RUNS_NAMED: usize = 20;
@@ -43,7 +43,7 @@ const MOST_RUNS_NAMED: usize = 20;
 pub struct Shard {
     #[serde(flatten)]
     content: Content,
-    /// Of the content.
+    /// The checksum of the content.
     checksum: String,
     #[serde(flatten)]
     timing: Option<Timing>,
@@ -52,12 +52,12 @@ pub struct Shard {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Content {
     format: u64,
-    /// Counted from 1.
+    /// The shard's number, counted from 1.
     shard: usize,
     shards: usize,
     exact: bool,
     version: String,
-    /// Of the pieces' definitions, the board, the options, the engine and the build.
+    /// A digest of the pieces' definitions, the board, the options, the engine and the build.
     fingerprint: String,
     /// For each subgroup of the symmetries, this shard's part of the arrangements that it fixes.
     /// They are text, since many readers of JSON round a long number.

@@ -20,7 +20,7 @@ pub(super) struct Subject {
     pub question: String,
     #[serde(with = "board")]
     pub board: Board,
-    /// By the numbers of the problem's squads.
+    /// The kinds of piece, by the numbers of the problem's squads.
     pub kinds: Vec<Kind>,
     pub measure: Measure,
     /// The number of pieces a side, where it was set in advance.
@@ -52,7 +52,7 @@ pub(super) struct Kind {
     pub count: Option<usize>,
     pub letter: Option<char>,
     pub symbol: Option<(char, u16)>,
-    /// `None` in a shard that has been read, which holds no definitions.
+    /// The piece, or `None` in a shard that has been read, which holds no definitions.
     #[serde(skip)]
     pub piece: Option<Piece>,
 }
@@ -147,7 +147,7 @@ impl Subject {
         }
     }
 
-    /// As `leap(1,2) on 8x8 torus`.
+    /// A title such as `leap(1,2) on 8x8 torus`.
     pub(super) fn title(&self) -> String {
         format!("{} on {}", self.piece, self.board.in_words())
     }

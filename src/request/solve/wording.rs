@@ -11,7 +11,7 @@ use crate::text::{counted, listed};
 /// More cells than this are counted, and not named.
 const MOST_CELLS_NAMED: usize = 12;
 
-/// As it would be typed. A piece whose number is open needs no army.
+/// An army as it would be typed. A piece whose number is open needs no army.
 pub(super) fn army(army: &Army) -> String {
     if let [(piece, None)] = army.members() {
         return piece.name().to_owned();
@@ -24,7 +24,8 @@ pub(super) fn army(army: &Army) -> String {
     entries.collect::<Vec<_>>().join(", ")
 }
 
-/// As "Unguard: the most pieces, with no piece guarding another." It is the same on every board.
+/// The question in words, as "Unguard: the most pieces, with no piece guarding another." It is the
+/// same on every board.
 pub(super) fn question(problem: &Problem, statement: &Statement) -> String {
     let rule = Rule::of(statement);
     let name = match rule {

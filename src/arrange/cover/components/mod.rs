@@ -37,7 +37,7 @@ pub(super) struct Split {
     pub parts: Vec<Part>,
 }
 
-/// `None` if there is plainly no covering.
+/// Reduces a problem and cuts it into independent parts. `None` if there is plainly no covering.
 pub(super) fn split(problem: &GraphProblem, orbits: &Orbits, run: &Run) -> Limited<Option<Split>> {
     let _claim = run.claim(problem.guards.iter().map(Vec::len).sum::<usize>() * BYTES_PER_GUARD)?;
     let Some(reduced) = reduce(problem, orbits, run)? else { return Ok(None) };

@@ -30,7 +30,7 @@ struct Shares {
     /// For each part, its covers by their excess over its least cost. Where there is only one way
     /// to share, any number but 0 stands in for the count.
     counts: Vec<Counts>,
-    /// The same for the copies from each one on, taken together.
+    /// For each copy, the counts of it and all the later copies together.
     tails: Vec<Counts>,
 }
 
@@ -71,7 +71,7 @@ impl Shares {
 
 /// The covers of one part at one cost.
 enum Supply<'a> {
-    /// With the claim for the paths.
+    /// The paths of a sweep, with the claim on their memory.
     Swept(Paths, Layout, #[expect(dead_code)] Claim),
     Searched(Box<dyn Search + 'a>, usize),
 }
@@ -126,7 +126,7 @@ fn provide<'a>(
 }
 
 impl Subproblem {
-    /// `None` if there is no way.
+    /// The ways to share a score among the parts. `None` if there is no way.
     fn shares(&mut self, score: usize, run: &Run) -> Limited<Option<Shares>> {
         let Some(least) = self.settle(score, false, run)? else { return Ok(None) };
         let (spare, parts) = (score - least, self.split.parts.iter().enumerate());

@@ -17,7 +17,8 @@ pub(crate) struct Reduced {
     pub conflicts: Vec<Vec<u32>>,
 }
 
-/// `None` if this alone shows that no union of the orbits is a covering.
+/// Settles the orbits that every covering takes or leaves. `None` if this alone shows that no union
+/// of the orbits is a covering.
 pub(crate) fn reduce(
     problem: &GraphProblem,
     orbits: &Orbits,

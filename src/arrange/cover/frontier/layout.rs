@@ -20,9 +20,9 @@ pub(crate) const MOST_BITS: usize = 1024;
 #[derive(Clone, Copy)]
 pub(super) struct Move {
     pub target: u32,
-    /// `None` if the site is the target's first guardian.
+    /// The target's bit before the step, or `None` if the site is its first guardian.
     pub from: Option<u32>,
-    /// `None` if it is the last.
+    /// The target's bit after the step, or `None` if the site is its last guardian.
     pub to: Option<u32>,
     /// Whether no target is left on the old bit.
     pub frees: bool,

@@ -122,7 +122,7 @@ struct Covers<'a, const W: usize> {
     cover: &'a SetCover,
     layout: &'a Layout,
     outlook: Option<Bound<'a>>,
-    /// Those of the present step.
+    /// The masks of the present step.
     masks: Masks<W>,
 }
 

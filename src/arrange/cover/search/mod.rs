@@ -44,7 +44,7 @@ pub(super) trait Search {
     fn covers(&self, cost: usize) -> Sets<'_>;
 }
 
-/// `None` if the part is too large.
+/// The search of a part, at the width that holds it. `None` if the part is too large.
 pub(super) fn search<'a>(part: &'a Part, run: &'a Run) -> Limited<Option<Box<dyn Search + 'a>>> {
     Ok(with_words!(part.cover.sites().max(part.cover.targets()), W in [1, 2, 3, 4, 12, 128] => {
         Some(Box::new(Tables::<W>::new(part, run)?))
@@ -52,7 +52,7 @@ pub(super) fn search<'a>(part: &'a Part, run: &'a Run) -> Limited<Option<Box<dyn
 }
 
 impl Quest {
-    /// For one cover at least of each set of symmetric ones, up to this cost.
+    /// A quest for one cover at least of each set of symmetric ones, up to this cost.
     pub(super) fn distinct(limit: usize) -> Quest {
         Quest { limit, is_exact: false, skips_images: true }
     }

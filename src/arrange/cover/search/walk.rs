@@ -12,7 +12,7 @@ use crate::limits::{Claim, Limited};
 /// from the parent's weights, so only the root needs many.
 const STEPS: [usize; 3] = [5, 14, 24];
 const ROOT_STEPS: usize = 200;
-/// About a millisecond of work.
+/// The work between looks at the limits: about a millisecond.
 const TICK: u64 = 1 << 20;
 
 /// What a search looks for.
@@ -72,11 +72,11 @@ pub(super) struct Walk<'a, const W: usize> {
     level: Option<usize>,
     nodes: Vec<Branch<W>>,
     balances: Vec<Balance<W>>,
-    /// From the root.
+    /// The forks that lead here from the root.
     forks: Vec<Fork>,
     weigher: Box<Weigher<W>>,
     claim: Claim,
-    /// In about nanoseconds.
+    /// The work done, in about nanoseconds.
     pub work: u64,
     next_tick: u64,
     opened: u64,

@@ -48,7 +48,7 @@ pub(super) struct Scales<const W: usize> {
     pub piece: i64,
     /// For each block of targets, a row for each site.
     of_sites: [Vec<Incidence>; W],
-    /// And the other way round.
+    /// For each block of sites, a row for each target.
     of_targets: [Vec<Incidence>; W],
     /// A weight's step, for a row with so many entries, in 65536ths.
     strides: Vec<i16>,
@@ -81,7 +81,7 @@ impl<const W: usize> Scales<W> {
 struct Half<const W: usize> {
     /// For each block of the other side, the items that meet it.
     meeting: [Vec<u16>; W],
-    /// Zero for an item that is not in play.
+    /// How far each item's value moves in a step, which is 0 if the item is not in play.
     strides: Amounts<W>,
     /// The blocks with an item in play.
     blocks: Vec<usize>,
@@ -150,7 +150,7 @@ pub(super) struct Weigher<const W: usize> {
     trial: Amounts<W>,
     /// Each site's cost less its load, under the weights that gave the best bound.
     pub reduced_costs: Amounts<W>,
-    /// In about nanoseconds.
+    /// The work done, in about nanoseconds.
     pub work: u64,
 }
 

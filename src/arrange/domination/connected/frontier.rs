@@ -19,7 +19,7 @@ const PART: u8 = 0x7f;
 /// The part of the newest piece, until the parts are numbered in order.
 const NEWEST: u8 = PART;
 
-/// `None` if a state would be too wide.
+/// Sweeps the connected coverings. `None` if a state would be too wide.
 pub(crate) fn sweep(
     covering: &Covering,
     steps: &Steps,
@@ -87,7 +87,7 @@ struct Connected<'a, const BYTES: usize> {
 }
 
 impl<const BYTES: usize> Connected<'_, BYTES> {
-    /// False if no covering can follow.
+    /// Takes or leaves a cell, and says whether a covering can still follow.
     #[inline(always)]
     fn decide(&self, state: &mut [u8; BYTES], visit: &Visit, is_taken: bool) -> bool {
         let Some((is_finished, cells)) = state.split_last_mut() else { return false };

@@ -43,7 +43,7 @@ struct Connected<const W: usize> {
 struct Partial<const W: usize> {
     pieces: Bits<W>,
     open: Bits<W>,
-    /// False if the parent had the same pieces.
+    /// Whether it has a piece that its parent lacked.
     is_new: bool,
 }
 

@@ -16,7 +16,7 @@ const PRIVATE: u64 = 0b01;
 const WANTS_ANOTHER: u64 = 0b10;
 const SETTLED: u64 = 0b11;
 
-/// `None` if a state would be too wide.
+/// Sweeps the minimal coverings. `None` if a state would be too wide.
 pub(crate) fn sweep(
     covering: &Covering,
     steps: &Steps,
@@ -70,7 +70,7 @@ struct Target {
 struct Minimal<'a, const W: usize> {
     steps: &'a Steps,
     targets: &'a [Vec<Target>],
-    /// False if nothing covers some cell.
+    /// Whether something can cover every cell.
     is_possible: bool,
 }
 

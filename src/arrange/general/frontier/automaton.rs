@@ -30,7 +30,7 @@ impl Stage {
 }
 
 pub(super) struct Automaton {
-    /// At least one. The first has one state.
+    /// The stages, of which there is at least one. The first has one state.
     pub stages: Vec<Stage>,
     /// What each state after the last stage adds to the score.
     pub points: Vec<u32>,

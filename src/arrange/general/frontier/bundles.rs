@@ -43,7 +43,8 @@ pub(super) fn stars<'a>(problem: &Problem, ways: &'a Ways) -> Vec<Bundle<'a>> {
     aimed.into_iter().enumerate().map(star).collect()
 }
 
-/// `None` if the guards do not fall into a few lines through each site.
+/// Bundles the guards by lines. `None` if the guards do not fall into a few lines through each
+/// site.
 pub(super) fn lines<'a>(problem: &Problem, ways: &'a Ways) -> Option<Vec<Bundle<'a>>> {
     let mut guards: Vec<_> = ways.guards().map(|guard| (sites_of(problem, guard), guard)).collect();
     guards.sort_by_cached_key(|(sites, _)| Reverse(sites.len()));

@@ -41,7 +41,7 @@ const MAX_PRICING: u64 = 200_000_000;
 /// A problem and a group, ready to be swept.
 pub(super) struct Sweeper {
     steps: Vec<Step>,
-    /// `None` if some step has no choice.
+    /// All the rules as one automaton. `None` if some step has no choice.
     product: Option<ProductAutomaton>,
     /// Whether expecting more nodes would give a much better bound.
     pub may_tighten: bool,

@@ -67,7 +67,7 @@ pub(super) fn fields(rules: &[Automaton]) -> Vec<(usize, u32)> {
 }
 
 impl ProductAutomaton {
-    /// `None` if a cost does not fit.
+    /// Packs the rules' states and costs into words. `None` if a cost does not fit.
     pub(super) fn new(
         rules: &[Automaton],
         fields: &[(usize, u32)],

@@ -111,7 +111,8 @@ impl<'a> Rules<'a> {
         Some(rest)
     }
 
-    /// That the numbers of pieces are right: of each squad, on each colour and on each side.
+    /// The rules that the numbers of pieces are right: of each squad, on each colour and on each
+    /// side.
     pub(super) fn of_numbers(&mut self) -> Option<Vec<Diagram>> {
         let problem = self.problem;
         let mut rules = Vec::new();

@@ -24,7 +24,7 @@ const NODES_PER_TICK: u64 = 2048;
 pub(super) trait Tree: Sync {
     type Branch: Clone + Send + Sync;
 
-    /// `None` if there is plainly no arrangement.
+    /// The branch that holds every arrangement. `None` if there is plainly no arrangement.
     fn root(&self) -> Option<Self::Branch>;
 
     /// Gives the branch's arrangement if it is a leaf, and otherwise adds its children in order.

@@ -10,7 +10,7 @@ pub(crate) struct Automorphisms {
     pub shifts: Vec<Permutation>,
 }
 
-/// Those of the permutations that map these rising vertices onto themselves, as they act on them.
+/// The permutations that map these rising vertices onto themselves, as they act on them.
 pub(crate) fn restricted(permutations: &[Permutation], vertices: &[Vertex]) -> Vec<Permutation> {
     let restrict = |permutation: &Permutation| -> Option<Permutation> {
         let place = |&vertex: &Vertex| vertices.binary_search(&permutation[vertex as usize]).ok();

@@ -22,7 +22,7 @@ struct Component {
     vertices: Vec<Vertex>,
     /// The size of its largest sets, if it is bipartite and they come from the matching.
     matched: Option<usize>,
-    /// Made at once for the others, and for those only when smaller sets are asked about.
+    /// The component as a factor. A matched one gets it only when smaller sets are asked about.
     factor: Option<Factor>,
 }
 
@@ -32,7 +32,7 @@ pub(super) struct Components {
     graph: Conflicts,
     components: Vec<Component>,
     component_of: Vec<u32>,
-    /// Those of all the bipartite components.
+    /// The blocks of all the bipartite components.
     blocks: Blocks,
     pub pool: Pool,
     numbers: Vec<u32>,
@@ -47,7 +47,8 @@ pub(super) struct Product {
 }
 
 impl Components {
-    /// `None` if the given pieces leave no solution.
+    /// Splits what the given pieces leave free into components. `None` if the given pieces leave no
+    /// solution.
     pub(super) fn new(
         problem: &Arc<GraphProblem>,
         forced: Option<Method>,

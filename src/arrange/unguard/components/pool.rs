@@ -15,7 +15,7 @@ use crate::limits::Limited;
 /// A piece of the problem that no conflict joins to the rest.
 #[derive(Clone)]
 pub(crate) struct Factor {
-    /// Its place in the pool.
+    /// The part's place in the pool.
     pub part: usize,
     /// The pieces for each unit of the part's weight.
     pub scale: usize,

@@ -22,7 +22,7 @@ pub(crate) struct Order {
 }
 
 impl Order {
-    /// `None` if the frontier is too wide to be written down.
+    /// Chooses the order of a sweep. `None` if the frontier is too wide to be written down.
     pub(crate) fn new(
         graph: &Conflicts,
         relaxation: &Relaxation,

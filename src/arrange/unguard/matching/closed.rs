@@ -22,7 +22,7 @@ use crate::limits::Limited;
 
 pub(crate) struct ClosedSets {
     settled: Vec<Vertex>,
-    /// As in `Blocks`, with those that a symmetry exchanges made one.
+    /// The sides of `Blocks`, with those that a symmetry exchanges made one.
     sides: Vec<Vec<Vertex>>,
     /// The sets of blocks that are open at the start. `None` if a symmetry turns a block round.
     roots: Option<Vec<u32>>,
@@ -199,7 +199,7 @@ struct ForkBuilder<'a> {
     /// The connected sets met so far, each in rising order.
     sets: Vec<Rc<[u32]>>,
     numbers: FxHashMap<Rc<[u32]>, u32>,
-    /// Between calls no block is open and no side is taken.
+    /// Whether each block is open. Between calls no block is open and no side is taken.
     is_open: Vec<bool>,
     is_taken: Vec<bool>,
     bytes: usize,

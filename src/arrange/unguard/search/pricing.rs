@@ -46,7 +46,7 @@ pub(crate) struct Market {
     pub members: Vec<u32>,
     pub ends: Vec<usize>,
     pub capacities: Vec<u32>,
-    /// On the scale where the heaviest vertex weighs 1.
+    /// The price of each row, on the scale where the heaviest vertex weighs 1.
     pub prices: Vec<Each<f32>>,
 }
 

@@ -51,7 +51,8 @@ pub(super) fn level_extent(board: &Board) -> (f64, f64) {
     (f64::from(board.width()) * CELL, f64::from(board.height()) * CELL)
 }
 
-/// Beyond one row, the levels make a block that is roughly square.
+/// The number of levels drawn side by side. Beyond one row, the levels make a block that is roughly
+/// square.
 fn levels_in_a_row(board: &Board) -> u32 {
     let (across, down) = (board.width() + 1, board.height() + 1);
     (CELLS_IN_A_ROW / across).max((board.levels() * down / across).isqrt()).clamp(1, board.levels())

@@ -13,7 +13,7 @@ struct Figure {
 
 const PLINTH: &str = "M23 87v-5q0-6 6-6h42q6 0 6 6v5z";
 
-/// In the order K, Q, R, B, N, P.
+/// The figures, in the order K, Q, R, B, N, P.
 const FIGURES: [Figure; 6] = [
     Figure {
         shapes: &[

@@ -9,7 +9,7 @@ use crate::board::{Cell, Side};
 use crate::error::Result;
 use crate::text::excerpt;
 
-/// In the name of a rule, the side that defends.
+/// The word that stands, in the name of a rule, for the side that defends.
 const DEFENDER: &str = "DEFENDER";
 
 #[derive(Clone, Debug, Default)]

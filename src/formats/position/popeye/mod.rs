@@ -117,7 +117,7 @@ impl Problem {
 /// How a line of a text of positions belongs to Popeye's language.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Opening {
-    /// It begins a file, or gives a position among other commands.
+    /// The line begins a file, or gives a position among other commands.
     File,
     /// A bare list of pieces, with a bit for `Pieces` and for each colour that it names.
     List(u8),

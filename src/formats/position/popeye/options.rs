@@ -18,9 +18,9 @@ pub(crate) struct Options {
     pub no_board: bool,
     /// The stipulation is also solved with the sides' parts exchanged.
     pub duplex: bool,
-    /// It is solved only so.
+    /// The stipulation is solved only with the sides' parts exchanged.
     pub half_duplex: bool,
-    /// In help play, the first half-move is left out.
+    /// Whether the first half-move of help play is left out.
     pub white_to_play: bool,
 }
 

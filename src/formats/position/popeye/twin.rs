@@ -25,7 +25,7 @@ pub(crate) struct Twin {
 /// A piece on a cell.
 #[derive(Clone, Debug)]
 pub(in crate::formats::position) struct Unit {
-    /// In English, in upper case.
+    /// The piece's code in English, in upper case.
     pub code: String,
     pub colour: Colour,
     pub is_royal: bool,
@@ -113,7 +113,7 @@ impl Twin {
 
 #[derive(Clone, Default)]
 pub(super) struct Twinning {
-    /// Its words, for a label.
+    /// The twinning as it was written, for a label.
     pub text: String,
     /// Whether it changes the twin before it, and not the diagram.
     pub is_continued: bool,

@@ -114,8 +114,8 @@ pub(in crate::formats::position) fn coded_cells(word: &str) -> Option<(&str, Vec
     Some((code, cells(&word[code.len()..])?))
 }
 
-/// The same, unless the word has a second meaning on this board: past the z-file, a cell has two
-/// letters.
+/// A word's code and cells, unless it has a second meaning on this board: past the z-file, a cell
+/// has two letters.
 pub(in crate::formats::position) fn placed<'w>(
     word: &'w str,
     board: &Board,

@@ -247,7 +247,7 @@ impl Section<'_> {
         laws.board.indices().filter(is_dead).collect()
     }
 
-    /// Those of some kinds that are in play.
+    /// The kinds among these that are in play.
     fn in_play(&self, mut kinds: Vec<usize>) -> Vec<usize> {
         kinds.retain(|kind| self.roster.kinds().contains(kind));
         kinds

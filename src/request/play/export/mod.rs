@@ -147,7 +147,8 @@ impl Section<'_> {
         Ok([options, section.options].concat())
     }
 
-    /// False if the option already has another value, since the engine has room for only one.
+    /// Sets an option. It fails if that already has another value, since the engine has room for
+    /// only one.
     #[must_use]
     fn set(&mut self, key: &str, value: impl ToString) -> bool {
         let value = value.to_string();

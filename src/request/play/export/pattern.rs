@@ -17,7 +17,7 @@ use crate::play::Referee;
 
 /// The variables that are not the names of standard pieces.
 const VARIABLES: [&str; 5] = ["piece", "better", "zone", "dead", "captors"];
-/// So many more are numbered, as `piece_0`.
+/// The number of further variables, which are numbered as `piece_0` is.
 pub(super) const NUMBERED: usize = 26;
 
 /// Pieces on cells: what a criterion of kinds and regions holds for.
@@ -37,14 +37,14 @@ impl Region {
         (0..self.area).filter(|&cell| self.has(kind, side, cell)).collect()
     }
 
-    /// Those that it holds for anywhere.
+    /// The kinds that it holds for anywhere.
     pub(super) fn kinds(&self) -> Vec<usize> {
         let mut kinds = Vec::from_iter(self.members.ones().map(|bit| bit / (2 * self.area)));
         kinds.dedup();
         kinds
     }
 
-    /// Its kinds, if it holds for them on every cell.
+    /// The kinds that it holds for, if it does so on every cell.
     pub(super) fn whole_kinds(&self) -> Option<Vec<usize>> {
         Some(self.kinds())
             .filter(|kinds| kinds.len() * 2 * self.area == self.members.count_ones(..))

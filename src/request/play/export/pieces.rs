@@ -354,7 +354,7 @@ impl Roster {
         (0..self.slot_of.len()).filter(is_it).collect()
     }
 
-    /// `None` if one of them is not in play.
+    /// The engine's letters for some kinds. `None` if one of them is not in play.
     pub(super) fn letters(&self, kinds: &[usize]) -> Option<String> {
         kinds.iter().map(|&kind| Some(self.slots[self.slot_of[kind]?].letter)).collect()
     }

@@ -8,7 +8,8 @@
 use super::Pair;
 use crate::board::Bits;
 
-/// True only if the sets cannot take so many of these open sites, of which each has enough.
+/// Whether it is proved that the sets cannot take so many of these open sites, of which each has
+/// enough.
 #[inline(always)]
 pub(super) fn refutes<const W: usize>(
     clashes: &[Vec<Bits<W>>; 2],

@@ -36,11 +36,12 @@ struct Biclique<const W: usize> {
     clashes: [Vec<Bits<W>>; 2],
     /// Groups of three or more sites, of which only one of the two sets can have any.
     lines: Vec<Bits<W>>,
-    /// They number the sites of the second set after those of the first. The identity is left out.
+    /// The symmetries, less the identity. They number the sites of the second set after those of
+    /// the first.
     symmetries: Vec<Permutation>,
 }
 
-/// `None` unless a fixed graph of clashes settles the problem.
+/// The search for two armies at peace. `None` unless a fixed graph of clashes settles the problem.
 pub(super) fn new(problem: &Arc<Problem>, ways: &Ways, facts: &Facts) -> Option<Arc<dyn Search>> {
     let is_peace = problem.sides == 2
         && problem.squads.len() == 2
@@ -99,7 +100,7 @@ impl<const W: usize> Biclique<W> {
     }
 }
 
-/// From numbers that count the sites of the second set after those of the first.
+/// The two sets, from numbers that count the sites of the second after those of the first.
 fn pair<const W: usize>(members: impl Iterator<Item = u32>, sites: usize) -> Pair<W> {
     let mut pair = [Bits::EMPTY; 2];
     for member in members.map(|member| member as usize) {

@@ -26,13 +26,13 @@ pub(super) struct Split<'a, const W: usize> {
     /// Whether any one arrangement will do. Then forks may overlap, and images are skipped.
     wants_one: bool,
     needs: Option<[usize; 2]>,
-    /// Those of the question that have several members.
+    /// The question's orbits that have several members.
     orbits: Vec<Pair<W>>,
 }
 
 #[derive(Clone)]
 pub(super) struct Branch<const W: usize> {
-    /// With those that are taken.
+    /// The sites that each set may have, with those that it has taken.
     open: Pair<W>,
     taken: Pair<W>,
     depth: u32,

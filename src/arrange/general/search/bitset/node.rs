@@ -88,7 +88,7 @@ impl<const W: usize> Branch<W> {
         self.reserves[usize::from(branch.company)].open.remove(branch.site.into());
     }
 
-    /// False if the piece may not go there.
+    /// Puts a piece down, and says whether it may go there.
     #[inline(always)]
     pub(super) fn place(&mut self, tables: &Tables<W>, branch: Decision) -> bool {
         let (site, sites) = (usize::from(branch.site), tables.sites);

@@ -18,7 +18,7 @@ pub(super) struct Company<const W: usize> {
 
 #[derive(Clone, Default)]
 pub(super) struct Start {
-    /// For each company.
+    /// The number of pieces in each company.
     pub counts: Vec<usize>,
     pub taken: Vec<Placement>,
     pub banned: Vec<Placement>,

@@ -22,7 +22,7 @@ const NODES_PER_TICK: u64 = 2048;
 pub(super) struct Tree<'a, const W: usize> {
     pub tables: &'a Tables<W>,
     pub companies: &'a [Company<W>],
-    /// `None` for the trivial group.
+    /// The orbits of which an arrangement must be a union. `None` for the trivial group.
     pub orbits: Option<&'a Orbits>,
     pub score: usize,
 }

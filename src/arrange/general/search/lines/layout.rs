@@ -25,7 +25,8 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    /// `None` unless one piece guards another exactly when they are next to each other on a line.
+    /// Finds the lines. `None` unless one piece guards another exactly when they are next to each
+    /// other on a line.
     pub(super) fn new(problem: &Problem, run: &Run) -> Limited<Option<Layout>> {
         let (sites, mut rays, mut claim) = (problem.cells.len(), Vec::new(), run.claim(0)?);
         if sites > MOST_SITES {

@@ -31,7 +31,8 @@ struct Lines {
     most: u8,
 }
 
-/// `None` if it declines, or unless `is_forced` if the other searches suit the problem better.
+/// The search by lines. `None` if it cannot take the problem or, unless `is_forced`, if the other
+/// searches suit it better.
 pub(super) fn new(
     problem: &Arc<Problem>,
     is_forced: bool,

@@ -31,7 +31,7 @@ struct Line {
 /// A new piece never takes a guardian away, so a site that is closed stays closed.
 #[derive(Clone)]
 pub(super) struct Branch {
-    /// With the guardians of each.
+    /// How each site stands, and its number of guardians.
     sites: Vec<(Standing, u8)>,
     lines: Vec<Line>,
     /// For each family, its unused lines that have an open site.
@@ -64,7 +64,7 @@ impl Walk<'_> {
         ]
     }
 
-    /// False if the site is not open.
+    /// Puts a piece down, and says whether the site was open.
     fn place(&self, branch: &mut Branch, site: u32) -> bool {
         let Lines { layout, most, .. } = self.search;
         if branch.sites[site as usize].0 != Standing::Open {

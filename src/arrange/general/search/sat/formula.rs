@@ -60,7 +60,7 @@ impl<'a> Formula<'a> {
         Ok((verdict != lbool::UNDEF).then(|| verdict == lbool::TRUE))
     }
 
-    /// In the last model.
+    /// Whether a literal is true in the last model.
     pub(super) fn is_true(&self, literal: Lit) -> bool {
         self.solver.value_lit(literal) == lbool::TRUE
     }

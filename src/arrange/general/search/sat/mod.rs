@@ -42,7 +42,7 @@ pub(super) fn new(problem: &Arc<Problem>, ways: &Arc<Ways>) -> Option<Arc<dyn Se
 struct Encoding<'a> {
     problem: &'a Problem,
     formula: Formula<'a>,
-    /// For each placement. Those of one orbit share a variable.
+    /// The literal that each placement is made. Placements of one orbit share a variable.
     placed: Vec<Lit>,
     /// Whether a site holds a piece of one of some squads.
     holds: FxHashMap<(usize, Contents), Lit>,

@@ -12,9 +12,9 @@ const MOST_WORK: usize = 20_000_000;
 
 pub(super) struct Folded {
     pub programme: LinearProgramme,
-    /// `None` for an item in no row.
+    /// The class of each item. `None` for an item in no row.
     pub item_classes: Vec<Option<u32>>,
-    /// `None` for an empty row.
+    /// The class of each row. `None` for an empty row.
     pub row_classes: Vec<Option<u32>>,
 }
 

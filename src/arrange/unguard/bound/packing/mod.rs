@@ -24,9 +24,9 @@ pub(crate) const UNIT: u64 = 720_720;
 /// Where there are many optima they lie in the middle, so that whatever can have weight has some.
 #[derive(Clone, Debug)]
 pub(crate) struct Weights {
-    /// For each item. The members of a row add up to at most `capacity * UNIT`.
+    /// The weight of each item. The members of a row add up to at most `capacity * UNIT`.
     pub primal: Vec<u64>,
-    /// For each row. The rows of an item add up to at least `gain * UNIT`.
+    /// The weight of each row. The rows of an item add up to at least `gain * UNIT`.
     pub dual: Vec<u64>,
 }
 

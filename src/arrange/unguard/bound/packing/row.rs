@@ -4,7 +4,7 @@
 pub(crate) struct Row {
     /// Distinct items.
     pub members: Vec<u32>,
-    /// At least 1.
+    /// The most members that may be taken, which is at least 1.
     pub capacity: u32,
 }
 
