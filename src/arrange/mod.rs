@@ -19,7 +19,7 @@ pub use driver::list::Selection;
 pub(crate) use driver::list::{Classifier, Specimen, draw, list};
 pub use driver::run::Phase;
 pub(crate) use driver::run::{Run, Shard};
-pub(crate) use driver::solve::{Answer, Counting, Query, best_so_far, solve};
+pub(crate) use driver::solve::{Answer, Counting, SolverQuery, best_so_far, solve};
 pub(crate) use problem::graph::{Rule, guard_graph};
 pub(crate) use problem::placement::{Placement, go_on_if};
 pub(crate) use problem::sides::MAX_SIDES;

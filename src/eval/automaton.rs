@@ -47,7 +47,7 @@ pub(super) struct Leg {
 
 /// What a piece may do on reaching a cell.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Node {
+pub(super) struct AutomatonNode {
     pub ends: Vec<End>,
     pub legs: Vec<Leg>,
     /// No place is reached twice at this node, so a walk need not remember where it has been.
@@ -59,14 +59,18 @@ pub(super) struct Node {
 #[derive(Debug)]
 pub(super) struct Automaton {
     /// The first is the start. Each other is first named by a leg of an earlier one.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<AutomatonNode>,
     pub conditions: Vec<Condition>,
     /// Whether a route might touch one cell twice.
     pub revisits: bool,
 }
 
 impl Automaton {
-    pub(super) fn new(nodes: Vec<Node>, conditions: Vec<Condition>, board: &Board) -> Automaton {
+    pub(super) fn new(
+        nodes: Vec<AutomatonNode>,
+        conditions: Vec<Condition>,
+        board: &Board,
+    ) -> Automaton {
         let mut automaton = Automaton { nodes, conditions, revisits: true };
         let alive = automaton.leading_to(|node| !node.ends.is_empty());
         for node in &mut automaton.nodes {
@@ -78,14 +82,15 @@ impl Automaton {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        let lists = |node: &Node| {
+        let lists = |node: &AutomatonNode| {
             node.legs.capacity() * size_of::<Leg>() + node.ends.capacity() * size_of::<End>()
         };
-        self.nodes.capacity() * size_of::<Node>() + self.nodes.iter().map(lists).sum::<usize>()
+        self.nodes.capacity() * size_of::<AutomatonNode>()
+            + self.nodes.iter().map(lists).sum::<usize>()
     }
 
     /// For each node, whether it or one that follows it passes the test.
-    pub(super) fn leading_to(&self, goal: impl Fn(&Node) -> bool) -> Vec<bool> {
+    pub(super) fn leading_to(&self, goal: impl Fn(&AutomatonNode) -> bool) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.nodes.len()];
         for (from, node) in self.nodes.iter().enumerate() {
             node.legs.iter().for_each(|leg| sources[leg.to as usize].push(from));

@@ -110,7 +110,7 @@ impl Demand {
 
 /// One leg of a route, in a tree of them.
 #[derive(Clone, Copy)]
-struct Step {
+struct RouteStep {
     parent: Option<usize>,
     /// What the leg asks of the cell that it left.
     demand: Option<Demand>,
@@ -128,7 +128,7 @@ struct Listing<'a> {
     /// What each bit of a `Contents` stands for.
     contents: Vec<Content<'a>>,
     anything: Contents,
-    steps: Vec<Step>,
+    steps: Vec<RouteStep>,
     /// For each state that several routes may reach, the demands of those that have.
     arrivals: FxHashMap<(u32, Place, List, List), Vec<Vec<Demand>>>,
     lists: Lists,
@@ -232,7 +232,8 @@ impl Mover {
         let pieces = tenants.iter().map(|tenant| Content::Piece(tenant.side, &tenant.kind));
         let contents = [Content::Vacant].into_iter().chain(pieces).collect();
         let (place, victims, hurdles) = (self.place(origin), List::EMPTY, List::EMPTY);
-        let steps = vec![Step { parent: None, demand: None, node: 0, place, victims, hurdles }];
+        let steps =
+            vec![RouteStep { parent: None, demand: None, node: 0, place, victims, hurdles }];
         let mut listing = Listing {
             mover: self,
             origin,
@@ -260,7 +261,7 @@ impl Mover {
 
 impl Listing<'_> {
     fn bytes(&self) -> usize {
-        growing::<Step>(self.steps.capacity() + self.arrivals.capacity())
+        growing::<RouteStep>(self.steps.capacity() + self.arrivals.capacity())
             + growing::<Way>(self.found.capacity())
             + 2 * self.demands_kept * size_of::<Demand>()
             + self.lists.bytes()
@@ -270,7 +271,7 @@ impl Listing<'_> {
     /// passes whatever the position.
     fn demand(
         &self,
-        step: &Step,
+        step: &RouteStep,
         test: impl Fn(Option<usize>, Content) -> bool,
     ) -> Option<Option<Demand>> {
         let (cell, index) = self.mover.locate(step.place);
@@ -332,7 +333,7 @@ impl Listing<'_> {
                 }
                 _ => {}
             }
-            let next = Step {
+            let next = RouteStep {
                 parent: Some(at),
                 demand,
                 node: leg.to,
@@ -348,7 +349,7 @@ impl Listing<'_> {
 
     /// Whether a route is worth following. It is not if an earlier one came to the same state and
     /// demanded no more on its way.
-    fn is_new(&mut self, step: &Step) -> bool {
+    fn is_new(&mut self, step: &RouteStep) -> bool {
         self.gather(step.parent, step.demand);
         let demands = &self.gathered;
         let state = (step.node, step.place, step.victims, step.hurdles);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::automaton::{Automaton, Leg, Node, Test};
+use super::automaton::{Automaton, AutomatonNode, Leg, Test};
 use super::compile::{MAX_NODES, Refusal, compile};
 use super::content::{Content, holds};
 use super::table::GuardTable;
@@ -124,7 +124,12 @@ impl Mover {
 
     /// Whether a route at this node may end on a cell that holds this.
     #[inline]
-    pub(super) fn may_end(&self, node: &Node, cell: Option<usize>, content: Content) -> bool {
+    pub(super) fn may_end(
+        &self,
+        node: &AutomatonNode,
+        cell: Option<usize>,
+        content: Content,
+    ) -> bool {
         node.ends.iter().any(|end| {
             let suits = match content {
                 Content::Vacant => end.modes.land,

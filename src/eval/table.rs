@@ -136,12 +136,12 @@ impl GuardTable {
     }
 }
 
-type Group = (u64, Vec<WordRoute>);
+type RouteGroup = (u64, Vec<WordRoute>);
 
 /// Puts each route with those that it shares most cells with, in groups that test at most `bits`
 /// cells. Also gives the routes that fit none.
-fn group(routes: &[WordRoute], bits: u32) -> (Vec<Group>, Vec<WordRoute>) {
-    let (mut groups, mut rest): (Vec<Group>, _) = (Vec::new(), Vec::new());
+fn group(routes: &[WordRoute], bits: u32) -> (Vec<RouteGroup>, Vec<WordRoute>) {
+    let (mut groups, mut rest): (Vec<RouteGroup>, _) = (Vec::new(), Vec::new());
     for &route in routes {
         let may_add_one = route.mask.count_ones() <= bits && groups.len() < MAX_LOOKUPS;
         let with_room =

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashSet;
 
-use super::automaton::Node;
+use super::automaton::AutomatonNode;
 use super::content::{Content, Ground};
 use super::lists::{List, Lists};
 use super::meter::{Meter, growing};
@@ -65,7 +65,7 @@ impl Purpose<'_> {
 struct Arrival<'w, 'g> {
     state: &'w State,
     lists: &'w Lists,
-    node: &'w Node,
+    node: &'w AutomatonNode,
     cell: Option<usize>,
     index: usize,
     content: Content<'g>,

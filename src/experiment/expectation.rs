@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::document::{Field, Place, unknown};
 use super::point::{Point, Written};
-use super::row::{Row, check_name, check_names};
+use super::row::{ResultRow, check_name, check_names};
 use crate::error::{Error, Result};
 use crate::formats::datum::Datum;
 use crate::text::{counted, excerpt, listed};
@@ -116,7 +116,7 @@ impl Expectation {
     /// `row_of` gives each point's place among the rows, if its query was answered.
     pub(super) fn judge(
         &self,
-        rows: &[Row],
+        rows: &[ResultRow],
         row_of: &[Option<usize>],
         verdict: &mut Verdict,
     ) -> Result<()> {

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::expectation::Verdict;
 use super::plan::{Study, blame};
-use super::row::{Row, check_names};
+use super::row::{ResultRow, check_names};
 use super::run::Run;
 use crate::error::{Error, Result};
 use crate::formats::datum::Datum;
@@ -45,7 +45,7 @@ struct Sheet<'a> {
     study: &'a Study,
     /// The headings of the columns after the variables.
     headings: Vec<String>,
-    rows: Vec<Row<'a>>,
+    rows: Vec<ResultRow<'a>>,
 }
 
 pub(crate) struct Findings<'a> {
@@ -80,7 +80,7 @@ impl<'a> Findings<'a> {
                 Some(Ok(json)) => {
                     let result =
                         Datum::from_json(&json).map_err(|cause| Error::new(cause.to_string()))?;
-                    rows.push(Row { point, result, columns: Vec::new() });
+                    rows.push(ResultRow { point, result, columns: Vec::new() });
                 }
                 Some(Err(error)) => {
                     self.failed += 1;
@@ -108,7 +108,7 @@ impl<'a> Findings<'a> {
         if let Some(only) = &study.only {
             check_names(&rows, only)?;
             // A stopped search may belong in the table, so it stays.
-            let is_kept = |row: &Row| Ok(!row.is_exact() || row.truth(only)? == Some(true));
+            let is_kept = |row: &ResultRow| Ok(!row.is_exact() || row.truth(only)? == Some(true));
             let mut kept = rows.iter().map(is_kept).collect::<Result<Vec<_>>>()?.into_iter();
             rows.retain(|_| kept.next() == Some(true));
         }
@@ -116,7 +116,7 @@ impl<'a> Findings<'a> {
         Ok(())
     }
 
-    fn headings(&self, study: &Study, rows: &[Row]) -> Vec<String> {
+    fn headings(&self, study: &Study, rows: &[ResultRow]) -> Vec<String> {
         let mut headings: Vec<String> =
             study.columns.iter().map(|(heading, _)| heading.clone()).collect();
         let mut fields = Vec::new();
@@ -124,7 +124,7 @@ impl<'a> Findings<'a> {
             fields.extend(self.run.plan.jobs[study.cases[0].1].query.usual_columns());
             fields.retain(|field: &&str| rows.iter().any(|row| row.result.get(field).is_some()));
         }
-        if !rows.iter().all(Row::is_exact) {
+        if !rows.iter().all(ResultRow::is_exact) {
             let has_bounds = rows.iter().any(|row| row.result.get("bounds").is_some());
             let marks = ["exact", if has_bounds { "bounds" } else { "stopped" }];
             fields.extend(marks.into_iter().filter(|field| !headings.iter().any(|h| h == field)));
@@ -195,7 +195,7 @@ impl<'a> Findings<'a> {
     }
 }
 
-fn record(study: &Study, row: &Row) -> Datum {
+fn record(study: &Study, row: &ResultRow) -> Datum {
     let mut fields = vec![
         ("study".to_owned(), Datum::Text(study.name.clone())),
         ("point".to_owned(), row.point.0.clone()),

@@ -64,7 +64,7 @@ pub(crate) struct Plan {
     pub files: Vec<PathBuf>,
     pub(super) studies: Vec<Study>,
     /// A query that several points ask is here once.
-    pub(super) jobs: Vec<Job>,
+    pub(super) jobs: Vec<QueryJob>,
 }
 
 pub(super) struct Study {
@@ -79,14 +79,14 @@ pub(super) struct Study {
     pub expectations: Vec<Expectation>,
 }
 
-pub(super) struct Job {
+pub(super) struct QueryJob {
     pub key: String,
     pub query: Query,
 }
 
 /// The jobs of an experiment, as its studies are read.
-struct Jobs<'a> {
-    jobs: Vec<Job>,
+struct QueryJobs<'a> {
+    jobs: Vec<QueryJob>,
     numbers: FxHashMap<String, usize>,
     spent: Spent,
     outlines: Outlines<'a>,
@@ -124,7 +124,7 @@ impl Plan {
         let (jobs, numbers, spent, drawings, mut studies): (_, _, _, _, Vec<_>) =
             Default::default();
         let outlines = Outlines { folder, drawings };
-        let mut jobs = Jobs { jobs, numbers, spent, outlines, control };
+        let mut jobs = QueryJobs { jobs, numbers, spent, outlines, control };
         for (name, fields) in names.into_iter().zip(&fields.studies) {
             if chosen.is_empty() || chosen.contains(&name) {
                 studies.push(jobs.study(name, fields, &document, &library)?);
@@ -185,7 +185,7 @@ fn study_names(
     Ok(names)
 }
 
-impl Jobs<'_> {
+impl QueryJobs<'_> {
     fn study(
         &mut self,
         name: String,
@@ -221,7 +221,7 @@ impl Jobs<'_> {
             let asked = filled.map_err(|misfit| misfit.shown_in(&query, &point))?;
             let key = key_of(&asked, library).map_err(|error| blame(error, &query, &point))?;
             let number = *self.numbers.entry(key).or_insert_with_key(|key| {
-                self.jobs.push(Job { key: key.clone(), query: asked });
+                self.jobs.push(QueryJob { key: key.clone(), query: asked });
                 self.jobs.len() - 1
             });
             Ok((point, number))

@@ -13,14 +13,14 @@ const RESULT: &str = "result.";
 const OPTIONAL: [&str; 7] =
     ["bounds", "stopped", "holes", "hands", "at_least", "set_play", "tries"];
 
-pub(super) struct Row<'a> {
+pub(super) struct ResultRow<'a> {
     pub point: &'a Point,
     pub result: Datum,
     /// By heading, those that have been worked out so far.
     pub columns: Vec<(&'a str, Datum)>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> ResultRow<'a> {
     pub(super) fn is_exact(&self) -> bool {
         self.result.get("exact") != Some(&Datum::Truth(false))
     }
@@ -74,12 +74,12 @@ impl<'a> Row<'a> {
 
 /// Refuses a name that means nothing in any of the rows, so that a slip cannot pass for a blank.
 pub(super) fn check_name(
-    rows: &[Row],
+    rows: &[ResultRow],
     name: &str,
     place: &Place,
     may_be_variable: bool,
 ) -> Result<()> {
-    let is_variable = |row: &Row| may_be_variable && row.point.0.get(name).is_some();
+    let is_variable = |row: &ResultRow| may_be_variable && row.point.0.get(name).is_some();
     // A stopped result may lack any field.
     let Some(first) = rows.iter().find(|row| row.is_exact()) else { return Ok(()) };
     if rows.iter().any(|row| is_variable(row) || row.outcome(name).is_some()) {
@@ -96,6 +96,6 @@ pub(super) fn check_name(
     Err(place.fault(message, help))
 }
 
-pub(super) fn check_names(rows: &[Row], written: &Written) -> Result<()> {
+pub(super) fn check_names(rows: &[ResultRow], written: &Written) -> Result<()> {
     written.formula.names().iter().try_for_each(|name| check_name(rows, name, &written.place, true))
 }

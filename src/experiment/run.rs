@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::plan::{Job, Plan};
+use super::plan::{Plan, QueryJob};
 use super::store::Store;
 use crate::error::{Error, Result};
 use crate::formats::json_line;
@@ -151,7 +151,7 @@ impl Run {
 }
 
 /// Saves an answer if it is whole, so that a search that a limit stopped is tried again.
-fn save(store: &mut Option<Store>, job: &Job, answer: &Result<String>) -> Result<()> {
+fn save(store: &mut Option<Store>, job: &QueryJob, answer: &Result<String>) -> Result<()> {
     match (store, answer) {
         (Some(store), Ok(json)) if stop_of(json).is_none() => {
             store.append(&job.key, &json_line(&job.query), json)

@@ -25,7 +25,7 @@ struct Header {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Entry<'a> {
+struct SavedResult<'a> {
     key: &'a str,
     /// The query, for people to read; only the key is looked up.
     #[serde(borrow)]
@@ -51,8 +51,8 @@ fn header() -> String {
     json_line(&Header { format: FORMAT.to_owned(), version: VERSION }) + "\n"
 }
 
-fn entry(line: &[u8]) -> Option<Entry<'_>> {
-    let entry: Entry = serde_json::from_slice(line).ok()?;
+fn entry(line: &[u8]) -> Option<SavedResult<'_>> {
+    let entry: SavedResult = serde_json::from_slice(line).ok()?;
     (entry.check == digest(&[entry.key, entry.query.get(), entry.result.get()])).then_some(entry)
 }
 
@@ -94,7 +94,7 @@ impl Store {
         let raw = |json| serde_json::from_str(json).map_err(|error| Error::new(error.to_string()));
         let (query, result): (&RawValue, &RawValue) = (raw(query)?, raw(result)?);
         let check = &digest(&[key, query.get(), result.get()]);
-        let line = json_line(&Entry { key, query, result, check }) + "\n";
+        let line = json_line(&SavedResult { key, query, result, check }) + "\n";
         self.locked(|mut file| {
             let start = if mend_end(file)? == 0 { header() } else { String::new() };
             file.write_all((start + &line).as_bytes())

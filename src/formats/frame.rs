@@ -4,14 +4,14 @@ use crate::board::{Board, Cell, Topology};
 use crate::error::{Error, Result};
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Frame {
+pub(crate) struct BoardFrame {
     /// The size and outline, if they were given.
     pub shape: Option<Board>,
     pub topology: Topology,
     pub holes: Vec<Cell>,
 }
 
-impl Frame {
+impl BoardFrame {
     /// The board for a text that does not show its size.
     pub(crate) fn board(&self) -> Result<Board> {
         self.fit(self.shape.clone().unwrap_or_else(Board::standard))

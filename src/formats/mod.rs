@@ -9,7 +9,7 @@ mod outline;
 mod position;
 pub(crate) mod table;
 
-pub(crate) use frame::Frame;
+pub(crate) use frame::BoardFrame;
 pub(crate) use json::{Count, json_line};
 pub(crate) use outline::read_outline;
 pub(crate) use position::{

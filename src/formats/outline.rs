@@ -6,7 +6,7 @@ use crate::text::{counted, plain_text};
 
 const HOLES: [char; 4] = ['#', '*', 'x', 'X'];
 
-struct Row {
+struct OutlineRow {
     line: usize,
     indent: usize,
     is_hole: Vec<bool>,
@@ -14,7 +14,7 @@ struct Row {
 
 /// Reads rows from the top down, in which `.` is a cell and `#`, `*` or `x` a hole.
 pub(crate) fn read_outline(name: &str, text: &str) -> Result<Board> {
-    let mut rows: Vec<Row> = Vec::new();
+    let mut rows: Vec<OutlineRow> = Vec::new();
     for (line, text) in (1..).zip(text.lines()) {
         // Word processors join three dots into one character.
         let text = plain_text(&text.replace('…', "..."));
@@ -30,7 +30,7 @@ pub(crate) fn read_outline(name: &str, text: &str) -> Result<Board> {
         for (column, mark) in (1..).zip(text.chars().chain(['/'])) {
             match mark {
                 '/' if !is_hole.is_empty() => {
-                    rows.push(Row { line, indent, is_hole: std::mem::take(&mut is_hole) })
+                    rows.push(OutlineRow { line, indent, is_hole: std::mem::take(&mut is_hole) })
                 }
                 '/' | ' ' | '\t' => {}
                 _ if mark == '.' || HOLES.contains(&mark) => is_hole.push(mark != '.'),

@@ -4,7 +4,7 @@
 use super::counts::Column;
 use super::layer::{Layer, Sieve, Stepper, prospect};
 use super::paths::Edge;
-use super::programme::{Node, Packed, Programme};
+use super::programme::{Node, Packable, Programme};
 use crate::limits::{Claim, Limited, Limits};
 
 /// The programme that `make` gives, ready to be swept. It is made again for each part of a sweep.

@@ -13,7 +13,7 @@ use multiversion::multiversion;
 
 use super::counts::{Column, Overflow};
 use super::paths::{Edge, Record};
-use super::programme::{Node, Packed, Programme, UNIT};
+use super::programme::{Node, Packable, Programme, UNIT};
 use crate::limits::{Claim, Limited, Limits, Stop, each_in_parallel, locked};
 
 /// The nodes that one job expands, until there are as many jobs as there may be buckets.
@@ -142,7 +142,7 @@ impl<State> Default for Stepper<State> {
     }
 }
 
-impl<State: Packed> Stepper<State> {
+impl<State: Packable> Stepper<State> {
     /// Replaces `layer` by the next one. The claim grows to the most that any step has needed.
     pub(super) fn advance<P: Programme<State = State>>(
         &mut self,

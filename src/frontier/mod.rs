@@ -20,7 +20,7 @@ pub(crate) use {
     kernel::{Kernel, kernel},
     order::{candidate_orders, frontier_widths, narrowest_order},
     paths::{Paths, Record, random_below},
-    programme::{Node, Packed, Programme, UNIT},
+    programme::{Node, Packable, Programme, UNIT},
     slots::Slots,
     sweep::{GaveUp, Goal, Overseer, Pace, Sweep, Swept, Verdict},
 };

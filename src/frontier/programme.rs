@@ -15,7 +15,7 @@ pub(crate) struct Node<State> {
 }
 
 /// A state that can be written as words, so that a layer can be cut into parts and saved.
-pub(crate) trait Packed: Copy + Eq + Hash + Send + Sync {
+pub(crate) trait Packable: Copy + Eq + Hash + Send + Sync {
     const WORDS: usize;
 
     fn pack(&self, words: &mut Vec<u64>);
@@ -23,7 +23,7 @@ pub(crate) trait Packed: Copy + Eq + Hash + Send + Sync {
     fn unpack(words: &[u64]) -> Self;
 }
 
-impl<const W: usize> Packed for Bits<W> {
+impl<const W: usize> Packable for Bits<W> {
     const WORDS: usize = W;
 
     fn pack(&self, words: &mut Vec<u64>) {
@@ -35,7 +35,7 @@ impl<const W: usize> Packed for Bits<W> {
     }
 }
 
-impl<const W: usize> Packed for [u64; W] {
+impl<const W: usize> Packable for [u64; W] {
     const WORDS: usize = W;
 
     fn pack(&self, words: &mut Vec<u64>) {
@@ -47,7 +47,7 @@ impl<const W: usize> Packed for [u64; W] {
     }
 }
 
-impl<const BYTES: usize> Packed for [u8; BYTES] {
+impl<const BYTES: usize> Packable for [u8; BYTES] {
     const WORDS: usize = BYTES.div_ceil(8);
 
     fn pack(&self, words: &mut Vec<u64>) {
@@ -66,7 +66,7 @@ impl<const BYTES: usize> Packed for [u8; BYTES] {
 /// with the processor's bit instructions.
 pub(crate) trait Programme: Sync {
     /// All that the remaining steps need to know of the past. Equal states are merged.
-    type State: Packed;
+    type State: Packable;
 
     fn most_is_best(&self) -> bool;
 

@@ -127,7 +127,7 @@ impl Sweep {
             limits,
             saving: limits.checkpoint().zip(key),
             paces: Vec::new(),
-            progress: Progress { limit, ..Progress::default() },
+            progress: SweepProgress { limit, ..SweepProgress::default() },
             step: 0,
             halvings: 0,
             trail: Trail::default(),
@@ -168,7 +168,7 @@ impl From<Stop> for Ended {
 
 /// What a sweep has found, and what it has left, apart from the present layer.
 #[derive(Default, Serialize, Deserialize)]
-struct Progress {
+struct SweepProgress {
     swept: Swept,
     /// The worst final score that the caller and the overseer want.
     limit: Option<usize>,
@@ -188,7 +188,7 @@ struct Course<'a, 'o> {
     saving: Option<(&'a Checkpoint, Key)>,
     /// What the overseer has been told, if the sweep is being saved.
     paces: Vec<Pace>,
-    progress: Progress,
+    progress: SweepProgress,
     step: usize,
     halvings: u32,
     trail: Trail,
@@ -276,7 +276,7 @@ impl Course<'_, '_> {
     }
 
     fn sieve(&self) -> Sieve {
-        let (most_is_best, Progress { limit, swept, .. }) =
+        let (most_is_best, SweepProgress { limit, swept, .. }) =
             (self.kernel.most_is_best(), &self.progress);
         let (best_only, ceiling) = match self.sweep.goal {
             Goal::Best(_) => (true, usize::MAX),
@@ -415,7 +415,7 @@ impl Course<'_, '_> {
     /// Takes up a saved sweep, and says whether it was finished. The overseer is told all that it
     /// was told before, since the saved layer is right only for the limit that it set.
     fn resume(&mut self) -> Result<bool, Ended> {
-        type Saved = (Vec<Pace>, Option<(Progress, Option<Parked>)>);
+        type Saved = (Vec<Pace>, Option<(SweepProgress, Option<Parked>)>);
         let saved = self.saving.and_then(|(file, key)| file.recall::<Saved>(key));
         let Some((paces, saved)) = saved else { return Ok(false) };
         paces.into_iter().try_for_each(|pace| self.consult(pace))?;

@@ -14,7 +14,7 @@ use crate::arrange::engine_names;
 use crate::board::{Board, Side};
 use crate::eval::{Mover, agreement, failed_assertions, random};
 use crate::experiment::Experiment;
-use crate::formats::{Frame, PositionReader, json_line, read_outline};
+use crate::formats::{BoardFrame, PositionReader, json_line, read_outline};
 use crate::lang::{Library, formatted};
 use crate::request::play::Rules;
 use crate::request::solve::{Objective, ProblemKind, SolveRequest};
@@ -62,7 +62,7 @@ pub fn betza(bytes: &[u8]) {
 pub fn boards(bytes: &[u8]) {
     let library = Library::standard();
     let mut reader =
-        PositionReader::new(&library, None, &Frame::default()).expect("it is standard");
+        PositionReader::new(&library, None, &BoardFrame::default()).expect("it is standard");
     let texts = reader.split(Lines::new("input", bytes).expect("it is in memory"), false);
     for read in texts.map_while(Result::ok).flat_map(|text| reader.read(text)) {
         if read.position.board().area() <= 400 {

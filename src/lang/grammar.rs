@@ -21,9 +21,9 @@ pub(super) const LONE_CLAUSES: &str = "<rule>";
 #[grammar = "grammar/fairy.pest"]
 struct Grammar;
 
-pub(super) type Node<'a> = Pair<'a, Rule>;
+pub(super) type SyntaxNode<'a> = Pair<'a, Rule>;
 
-pub(super) fn parse(rule: Rule, span: &Span) -> Result<Node<'_>, Diagnostic> {
+pub(super) fn parse(rule: Rule, span: &Span) -> Result<SyntaxNode<'_>, Diagnostic> {
     if span.text().len() > MAX_ITEM_BYTES {
         let message = format!("this item is over the limit of {} MB", MAX_ITEM_BYTES >> 20);
         return Err(Diagnostic::new(span, message).help("give its parts names of their own"));

@@ -16,7 +16,7 @@ use super::loader::{Imports, Loader, STANDARD};
 use super::names::NameCheck;
 use super::parser;
 use super::piece::{Parts, Piece};
-use super::scope::{Layer, Scope};
+use super::scope::{Scope, ScopeLayer};
 use super::setup::{Setup, SetupReader};
 use super::source::{Source, Span, split_comment};
 use super::syntax::{AssertionItem, Definition, Expr, Name, Term};
@@ -35,7 +35,7 @@ use crate::error::Result;
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Library {
-    pub(super) user: Arc<Layer>,
+    pub(super) user: Arc<ScopeLayer>,
     files: Vec<PathBuf>,
 }
 

@@ -8,7 +8,7 @@ use include_dir::{Dir, include_dir};
 use super::diagnostic::Diagnostic;
 use super::layout::chunks;
 use super::parser;
-use super::scope::Layer;
+use super::scope::ScopeLayer;
 use super::source::{Source, Span};
 use super::syntax::Item;
 use crate::error::{Error, Result};
@@ -22,8 +22,8 @@ const MAX_IMPORT_DEPTH: usize = 64;
 static STANDARD_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pieces");
 
 /// The standard library. The tests check it, so that start-up need not.
-pub(super) static STANDARD: LazyLock<Layer> = LazyLock::new(|| {
-    let mut layer = Layer::default();
+pub(super) static STANDARD: LazyLock<ScopeLayer> = LazyLock::new(|| {
+    let mut layer = ScopeLayer::default();
     let mut files: Vec<_> = STANDARD_FILES.files().collect();
     files.sort_by_cached_key(|file| file.path());
     for file in files {
@@ -46,7 +46,7 @@ pub(super) enum Imports<'a> {
 }
 
 pub(super) struct Loader<'a> {
-    pub layer: &'a mut Layer,
+    pub layer: &'a mut ScopeLayer,
     /// The files read so far, by their true paths, so that each is read once.
     pub files: &'a mut Vec<PathBuf>,
     pub faults: &'a mut Vec<Diagnostic>,

@@ -40,7 +40,7 @@ pub(crate) use library::Entry;
 pub use library::Library;
 pub use piece::Piece;
 pub(crate) use routes::{Bend, Form, Junction, Measure, Mode, Routes};
-pub(crate) use setup::{FRONT, Group, Member, Setup, Test};
+pub(crate) use setup::{FRONT, KindGroup, Member, Setup, Test};
 pub(crate) use source::{Source, Span};
 pub(crate) use syntax::{Claim, Expected, Verb};
 pub(crate) use vector::Vector;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::diagnostic::Diagnostic;
 use super::game::RuleItem;
-use super::grammar::{Node, Rule, parse};
+use super::grammar::{Rule, SyntaxNode, parse};
 use super::layout::{Chunk, first_word};
 use super::routes::Junction;
 use super::source::Span;
@@ -62,17 +62,17 @@ fn broken(chunk: &Chunk) -> Option<Item> {
 }
 
 pub(super) fn children<'a>(
-    node: &Node<'a>,
+    node: &SyntaxNode<'a>,
     rule: Rule,
-) -> impl Iterator<Item = Node<'a>> + use<'a> {
+) -> impl Iterator<Item = SyntaxNode<'a>> + use<'a> {
     node.clone().into_inner().filter(move |child| child.as_rule() == rule)
 }
 
-pub(super) fn child<'a>(node: &Node<'a>, rule: Rule) -> Node<'a> {
+pub(super) fn child<'a>(node: &SyntaxNode<'a>, rule: Rule) -> SyntaxNode<'a> {
     children(node, rule).next().expect("the grammar demands this part")
 }
 
-fn initial(node: &Node) -> char {
+fn initial(node: &SyntaxNode) -> char {
     child(node, Rule::initial).as_str().to_uppercase().chars().next().unwrap_or_default()
 }
 
@@ -92,34 +92,34 @@ impl Reader<'_> {
         value.ok().filter(|_| self.faults.is_empty()).ok_or(self.faults)
     }
 
-    fn span(&self, node: &Node) -> Span {
+    fn span(&self, node: &SyntaxNode) -> Span {
         self.whole.part(node.as_span().start()..node.as_span().end())
     }
 
     /// The span from a node's first token to its last: the node's own may take in the space after
     /// it.
-    pub(super) fn tight_span(&self, node: &Node) -> Span {
+    pub(super) fn tight_span(&self, node: &SyntaxNode) -> Span {
         let last = node.clone().into_inner().next_back();
         last.map_or_else(|| self.span(node), |last| self.span(node).to(&self.tight_span(&last)))
     }
 
-    pub(super) fn unquoted(&self, text: &Node) -> Span {
+    pub(super) fn unquoted(&self, text: &SyntaxNode) -> Span {
         self.span(text).part(1..text.as_str().len() - 1)
     }
 
-    pub(super) fn name(&self, node: &Node) -> Name {
+    pub(super) fn name(&self, node: &SyntaxNode) -> Name {
         Name { text: node.as_str().to_lowercase(), span: self.span(node) }
     }
 
-    fn value<T: FromStr<Err = Error>>(&self, node: &Node) -> Parsed<T> {
+    fn value<T: FromStr<Err = Error>>(&self, node: &SyntaxNode) -> Parsed<T> {
         node.as_str().parse().map_err(|error| self.fault(node, &error))
     }
 
-    fn fault(&self, node: &Node, error: &Error) -> Diagnostic {
+    fn fault(&self, node: &SyntaxNode, error: &Error) -> Diagnostic {
         Diagnostic::new(&self.span(node), error.to_string())
     }
 
-    fn number(&mut self, node: &Node) -> i64 {
+    fn number(&mut self, node: &SyntaxNode) -> i64 {
         node.as_str().parse().ok().filter(|&number| number <= MAX_NUMBER).unwrap_or_else(|| {
             let fault = Diagnostic::new(&self.span(node), "this number is too large");
             self.faults.push(fault.help(format!("the limit is {MAX_NUMBER}")));
@@ -127,7 +127,7 @@ impl Reader<'_> {
         })
     }
 
-    fn item(&mut self, node: Node, help: &str) -> Parsed<Item> {
+    fn item(&mut self, node: SyntaxNode, help: &str) -> Parsed<Item> {
         let name = || self.name(&child(&node, Rule::name));
         Ok(match node.as_rule() {
             Rule::import => Item::Import(self.unquoted(&child(&node, Rule::text))),
@@ -143,7 +143,7 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn legend(&self, node: &Node, name: Name) -> LegendItem {
+    pub(super) fn legend(&self, node: &SyntaxNode, name: Name) -> LegendItem {
         LegendItem {
             name,
             ignores_case: children(node, Rule::ignoring_case).count() > 0,
@@ -156,7 +156,7 @@ impl Reader<'_> {
         }
     }
 
-    fn definition(&mut self, node: &Node, help: &str) -> Definition {
+    fn definition(&mut self, node: &SyntaxNode, help: &str) -> Definition {
         Definition {
             name: self.name(&child(node, Rule::name)),
             parameters: children(node, Rule::parameters)
@@ -169,8 +169,8 @@ impl Reader<'_> {
         }
     }
 
-    fn setup(&mut self, node: &Node, help: &str) -> Parsed<SetupItem> {
-        let member = |member: Node| {
+    fn setup(&mut self, node: &SyntaxNode, help: &str) -> Parsed<SetupItem> {
+        let member = |member: SyntaxNode| {
             let count = children(&member, Rule::number).next().map_or(1, |n| self.number(&n));
             (self.name(&child(&member, Rule::name)), count)
         };
@@ -187,7 +187,7 @@ impl Reader<'_> {
         })
     }
 
-    pub(super) fn board(&self, node: &Node) -> Parsed<Board> {
+    pub(super) fn board(&self, node: &SyntaxNode) -> Parsed<Board> {
         let size = children(node, Rule::size).next().map(|size| self.value::<Board>(&size));
         let mut board = size.unwrap_or_else(|| Ok(Board::standard()))?;
         for topology in children(node, Rule::topology) {
@@ -196,12 +196,12 @@ impl Reader<'_> {
         Ok(board)
     }
 
-    fn lettering(&self, node: &Node) -> Lettering {
+    fn lettering(&self, node: &SyntaxNode) -> Lettering {
         let span = self.span(&child(node, Rule::initial));
         Lettering { letter: initial(node), name: self.name(&child(node, Rule::name)), span }
     }
 
-    fn symbol(&mut self, node: &Node) -> Parsed<(char, u16)> {
+    fn symbol(&mut self, node: &SyntaxNode) -> Parsed<(char, u16)> {
         let degrees = children(node, Rule::number).next().map_or(0, |number| self.number(&number));
         match (initial(node), degrees) {
             (figure, 0 | 90 | 180 | 270) if FIGURES.contains(&figure) => {
@@ -212,7 +212,7 @@ impl Reader<'_> {
         }
     }
 
-    fn assertion(&mut self, node: &Node) -> Parsed<AssertionItem> {
+    fn assertion(&mut self, node: &SyntaxNode) -> Parsed<AssertionItem> {
         let board = self.board(node)?;
         let mut taken = BTreeSet::new();
         let at = self.cells(node, &board, &mut taken)?[0];
@@ -231,7 +231,7 @@ impl Reader<'_> {
         Ok(AssertionItem { piece, at, board, company, claims: claims? })
     }
 
-    fn claim(&mut self, node: &Node, board: &Board) -> Parsed<Claim> {
+    fn claim(&mut self, node: &SyntaxNode, board: &Board) -> Parsed<Claim> {
         let verb = match child(node, Rule::verb).as_str().to_lowercase().as_str() {
             "guards" => Verb::Guards,
             "moves" => Verb::Moves,
@@ -244,8 +244,13 @@ impl Reader<'_> {
         Ok(Claim { verb, expected, span: self.tight_span(node) })
     }
 
-    fn cells(&self, node: &Node, board: &Board, taken: &mut BTreeSet<Cell>) -> Parsed<Vec<Cell>> {
-        let read = |node: Node| {
+    fn cells(
+        &self,
+        node: &SyntaxNode,
+        board: &Board,
+        taken: &mut BTreeSet<Cell>,
+    ) -> Parsed<Vec<Cell>> {
+        let read = |node: SyntaxNode| {
             let cell = self.value(&node)?;
             board.checked_index(cell).map_err(|error| self.fault(&node, &error))?;
             let repeated = || Diagnostic::new(&self.span(&node), format!("{cell} is named twice"));
@@ -254,7 +259,7 @@ impl Reader<'_> {
         children(node, Rule::cell).map(read).collect()
     }
 
-    pub(super) fn expr(&mut self, mut node: Node) -> Expr {
+    pub(super) fn expr(&mut self, mut node: SyntaxNode) -> Expr {
         // Most levels of precedence hold a single operand.
         while node.as_rule() != Rule::call && node.clone().into_inner().len() == 1 {
             node = node.into_inner().next().expect("there is one");
@@ -288,7 +293,7 @@ impl Reader<'_> {
         Expr { term, span }
     }
 
-    fn operand(&mut self, node: Option<Node>) -> Expr {
+    fn operand(&mut self, node: Option<SyntaxNode>) -> Expr {
         self.expr(node.expect("the grammar gives every operator its operands"))
     }
 }

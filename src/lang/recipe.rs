@@ -30,7 +30,7 @@ pub(super) enum Recipe {
 }
 
 /// What a piece has that a lattice does not, as the end of a sentence.
-pub(super) type Misfit = String;
+pub(super) type LatticeMisfit = String;
 
 impl Recipe {
     /// Whether the routes as they were first worked out are right for square cells.
@@ -71,7 +71,7 @@ impl Routes {
     }
 
     /// The routes that the same definition gives on a lattice.
-    pub(super) fn fitted(&self, lattice: Lattice) -> Result<Routes, Misfit> {
+    pub(super) fn fitted(&self, lattice: Lattice) -> Result<Routes, LatticeMisfit> {
         Fitter { lattice, done: FxHashMap::default() }.fit(self)
     }
 
@@ -102,7 +102,7 @@ struct Fitter {
 }
 
 impl Fitter {
-    fn fit(&mut self, routes: &Routes) -> Result<Routes, Misfit> {
+    fn fit(&mut self, routes: &Routes) -> Result<Routes, LatticeMisfit> {
         if self.lattice == Lattice::Square && routes.suits_squares() {
             return Ok(routes.clone());
         }
@@ -127,7 +127,7 @@ impl Fitter {
         Ok(fitted)
     }
 
-    fn form(&mut self, form: &Form) -> Result<Form, Misfit> {
+    fn form(&mut self, form: &Form) -> Result<Form, LatticeMisfit> {
         let mut misfit = None;
         let form = form.with_parts(|part| {
             if misfit.is_some() {
@@ -146,11 +146,11 @@ impl Fitter {
         })
     }
 
-    fn lacks(&self, words: &str, advice: &str) -> Misfit {
+    fn lacks(&self, words: &str, advice: &str) -> LatticeMisfit {
         format!("`{words}` has no meaning on {} cells{advice}", self.lattice)
     }
 
-    fn leap(&self, leap: Vector) -> Result<Vector, Misfit> {
+    fn leap(&self, leap: Vector) -> Result<Vector, LatticeMisfit> {
         match (self.lattice, in_plane(leap)) {
             (Lattice::Cubic, _) => Ok(leap),
             (Lattice::Square, Some(leap)) => Ok(leap),
@@ -160,7 +160,7 @@ impl Fitter {
     }
 
     /// On hexagons a step goes `y` cells along the file, and `x` along the next line to that side.
-    fn step(&self, step: Vector) -> Result<Vector, Misfit> {
+    fn step(&self, step: Vector) -> Result<Vector, LatticeMisfit> {
         let Vector { x, y, z } = step;
         match self.lattice {
             Lattice::Cubic => Ok(step),
@@ -174,7 +174,7 @@ impl Fitter {
         }
     }
 
-    fn direction(&self, direction: Vector) -> Result<Vector, Misfit> {
+    fn direction(&self, direction: Vector) -> Result<Vector, LatticeMisfit> {
         match self.lattice {
             Lattice::Cubic => Ok(direction),
             _ if direction.z != 0 => Err(self.needs_a_box("toward", direction)),
@@ -185,11 +185,11 @@ impl Fitter {
         }
     }
 
-    fn needs_a_box(&self, operator: &str, Vector { x, y, z }: Vector) -> Misfit {
+    fn needs_a_box(&self, operator: &str, Vector { x, y, z }: Vector) -> LatticeMisfit {
         self.lacks(&format!("{operator}({x},{y},{z})"), "; it needs a box, such as 4x4x4")
     }
 
-    fn bend(&self, bend: Bend) -> Result<Bend, Misfit> {
+    fn bend(&self, bend: Bend) -> Result<Bend, LatticeMisfit> {
         let turn = |angles: &str| {
             let degrees = bend.degrees().unwrap_or_default();
             self.lacks(

@@ -19,7 +19,7 @@ use super::syntax::{
 
 /// The standard files, or all of a user's. Within each, a name has one meaning.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Layer {
+pub(super) struct ScopeLayer {
     pub sources: Vec<Arc<Source>>,
     /// The length of all the files' texts.
     pub bytes: usize,
@@ -41,7 +41,7 @@ pub(super) struct Layer {
     pub play_assertions: Vec<PlayAssertionItem>,
 }
 
-impl Layer {
+impl ScopeLayer {
     pub(super) fn add(&mut self, item: Item) -> Result<(), Diagnostic> {
         match item {
             Item::Definition(definition) => {
@@ -134,8 +134,8 @@ pub(super) enum Meaning<'a> {
 /// A user's names hide the standard ones, but only in the user's own text.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
-    pub standard: &'a Layer,
-    pub user: &'a Layer,
+    pub standard: &'a ScopeLayer,
+    pub user: &'a ScopeLayer,
 }
 
 impl<'a> Scope<'a> {

@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::engine::{Engine, fast_engine, plain_engine};
+use super::engine::{PlayEngine, fast_engine, plain_engine};
 use super::generator::{Allowance, Ends, Focus};
-use super::problem::{Search, Solution, Stage, Stipulation, Wanted, solve_with};
+use super::problem::{SharedSearch, Solution, Stage, Stipulation, Wanted, solve_with};
 use super::{Laws, Referee, State};
 use crate::limits::{Attempt, Limits};
 
 pub(crate) struct Generators {
     laws: Arc<Laws>,
-    fast: Arc<dyn Engine>,
+    fast: Arc<dyn PlayEngine>,
 }
 
 impl Generators {
@@ -125,7 +125,7 @@ impl Generators {
     /// Whether a direct stipulation has a solution.
     pub(crate) fn wins(&self, state: &State, moves: u32) -> bool {
         let (stipulation, limits) = (format!("#{moves}").parse().unwrap(), Limits::none());
-        let search = Search::new(stipulation, &limits).unwrap();
+        let search = SharedSearch::new(stipulation, &limits).unwrap();
         self.fast.solves(&search, state, Stage::Play(moves), &limits).unwrap()
     }
 

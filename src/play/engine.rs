@@ -7,19 +7,19 @@ use super::generator::{Ends, Focus, Generator, Plain};
 use super::laws::Laws;
 use super::line::{Line, Stack};
 use super::perft::count_series;
-use super::problem::{Search, Stage, solves};
+use super::problem::{SharedSearch, Stage, solves};
 use super::state::State;
 use crate::board::with_words;
 use crate::limits::{Attempt, Limited, Limits};
 
 /// Laws that can make a generator for each thread.
-pub(super) trait Source: Send + Sync + 'static {
+pub(super) trait GeneratorSource: Send + Sync + 'static {
     type Position: Clone + Send + Sync;
 
     fn generator<'g>(&'g self, limits: &'g Limits) -> impl Generator<Position = Self::Position>;
 }
 
-impl Source for Arc<Laws> {
+impl GeneratorSource for Arc<Laws> {
     type Position = State;
 
     fn generator<'g>(&'g self, limits: &'g Limits) -> impl Generator<Position = State> {
@@ -27,7 +27,7 @@ impl Source for Arc<Laws> {
     }
 }
 
-impl<const W: usize> Source for Compiled<W> {
+impl<const W: usize> GeneratorSource for Compiled<W> {
     type Position = super::fast::Packed<W>;
 
     fn generator<'g>(&'g self, limits: &'g Limits) -> impl Generator<Position = Self::Position> {
@@ -38,12 +38,12 @@ impl<const W: usize> Source for Compiled<W> {
 /// Is given a legal move, and a test for the cells that are occupied after it.
 type Surveyor<'v> = &'v mut dyn FnMut(Ends, &dyn Fn(usize) -> bool);
 
-pub(super) trait Engine: Send + Sync {
+pub(super) trait PlayEngine: Send + Sync {
     fn perft(&self, state: &State, depth: u32, limits: &Limits) -> Attempt<u64>;
 
     fn solves(
         &self,
-        search: &Search,
+        search: &SharedSearch,
         state: &State,
         stage: Stage,
         limits: &Limits,
@@ -67,7 +67,7 @@ pub(super) trait Engine: Send + Sync {
     fn is_hopeless(&self, state: &State, allowance: super::generator::Allowance) -> bool;
 }
 
-impl<S: Source> Engine for S {
+impl<S: GeneratorSource> PlayEngine for S {
     fn perft(&self, state: &State, depth: u32, limits: &Limits) -> Attempt<u64> {
         let generator = self.generator(limits);
         generator.finished(count_series(&generator, &generator.pack(state), depth))
@@ -75,7 +75,7 @@ impl<S: Source> Engine for S {
 
     fn solves(
         &self,
-        search: &Search,
+        search: &SharedSearch,
         state: &State,
         stage: Stage,
         limits: &Limits,
@@ -124,16 +124,19 @@ impl<S: Source> Engine for S {
 }
 
 /// The fast generator if it can compile these laws.
-pub(super) fn fast_engine(laws: &Arc<Laws>, limits: &Limits) -> Limited<Option<Arc<dyn Engine>>> {
+pub(super) fn fast_engine(
+    laws: &Arc<Laws>,
+    limits: &Limits,
+) -> Limited<Option<Arc<dyn PlayEngine>>> {
     Ok(with_words!(laws.board.area(), W in [1, 2, 4] => {
-        Compiled::<W>::new(laws, limits)?.map(|game| Arc::new(game) as Arc<dyn Engine>)
+        Compiled::<W>::new(laws, limits)?.map(|game| Arc::new(game) as Arc<dyn PlayEngine>)
     }, else None))
 }
 
-pub(super) fn plain_engine(laws: &Arc<Laws>) -> Arc<dyn Engine> {
+pub(super) fn plain_engine(laws: &Arc<Laws>) -> Arc<dyn PlayEngine> {
     Arc::new(laws.clone())
 }
 
-pub(super) fn engine(laws: &Arc<Laws>, limits: &Limits) -> Limited<Arc<dyn Engine>> {
+pub(super) fn engine(laws: &Arc<Laws>, limits: &Limits) -> Limited<Arc<dyn PlayEngine>> {
     Ok(fast_engine(laws, limits)?.unwrap_or_else(|| plain_engine(laws)))
 }

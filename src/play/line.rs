@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::engine::{Source, engine};
+use super::engine::{GeneratorSource, engine};
 use super::generator::{Ends, Focus, Generator};
 use super::laws::Laws;
 use super::state::State;
@@ -39,18 +39,18 @@ pub(crate) fn line(laws: &Arc<Laws>, state: &State) -> Attempt<Box<dyn Line>> {
 
 /// The moves of every position on the line are kept end to end, so that once the lists have grown
 /// to the depth in use, nothing more is allocated.
-pub(super) struct Stack<S: Source> {
+pub(super) struct Stack<S: GeneratorSource> {
     source: Arc<S>,
     limits: Limits,
     moves: Vec<Ends>,
     /// What each of `moves` leads to. The first is the start, and has no real move.
     positions: Vec<S::Position>,
-    frames: Vec<Frame>,
+    frames: Vec<Ply>,
     first_turn: Side,
 }
 
 #[derive(Clone, Copy)]
-struct Frame {
+struct Ply {
     /// The places in the lists of its position, and of its first move.
     position: usize,
     first: usize,
@@ -58,7 +58,7 @@ struct Frame {
     is_check: bool,
 }
 
-impl<S: Source> Stack<S> {
+impl<S: GeneratorSource> Stack<S> {
     pub(super) fn new(source: Arc<S>, state: &State) -> Attempt<Stack<S>> {
         let limits = Limits::none();
         let positions = vec![source.generator(&limits).pack(state)];
@@ -84,22 +84,22 @@ impl<S: Source> Stack<S> {
             false
         });
         let (key, is_check) = (generator.key(&position)[0], generator.is_check(&position));
-        let frame = generator
-            .finished(Frame { position: index, first, key, is_check })
-            .inspect_err(|_| {
+        let frame = generator.finished(Ply { position: index, first, key, is_check }).inspect_err(
+            |_| {
                 self.moves.truncate(first);
                 self.positions.truncate(first);
-            })?;
+            },
+        )?;
         self.frames.push(frame);
         Ok(())
     }
 
-    fn top(&self) -> Frame {
+    fn top(&self) -> Ply {
         self.frames[self.frames.len() - 1]
     }
 }
 
-impl<S: Source> Line for Stack<S> {
+impl<S: GeneratorSource> Line for Stack<S> {
     fn moves(&self) -> &[Ends] {
         &self.moves[self.top().first..]
     }

@@ -25,5 +25,5 @@ pub(crate) use line::{Line, line};
 pub(crate) use notation::{Named, algebraic, named_moves, read_move};
 pub(crate) use perft::perft;
 pub(crate) use plain::{Ending, Event, Play, Referee, hand_error};
-pub(crate) use problem::{MAX_LINES, Node, Solution, Stipulation, Try, Wanted, solve};
+pub(crate) use problem::{MAX_LINES, Solution, SolutionNode, Stipulation, Try, Wanted, solve};
 pub(crate) use state::{Owner, State, Unit};

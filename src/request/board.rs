@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::board::{Board, Cell, Topology};
 use crate::error::Result;
-use crate::formats::{Frame, read_outline};
+use crate::formats::{BoardFrame, read_outline};
 use crate::text::plain_text;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -23,12 +23,13 @@ impl BoardSpec {
         self.frame()?.board()
     }
 
-    pub(super) fn frame(&self) -> Result<Frame> {
+    pub(super) fn frame(&self) -> Result<BoardFrame> {
         let sized =
             self.size.as_deref().map(|size| plain_text(size).parse::<Board>()).transpose()?;
         let drawn =
             self.outline.as_deref().map(|text| read_outline("outline", text)).transpose()?;
-        let mut frame = Frame { shape: sized, topology: self.topology, holes: self.holes.clone() };
+        let mut frame =
+            BoardFrame { shape: sized, topology: self.topology, holes: self.holes.clone() };
         if let Some(drawn) = drawn {
             frame.shape = Some(frame.fit(drawn).map_err(|error| error.at("outline"))?);
         }

@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
 use super::memory::{address_space, default_limit};
-use super::solve::{Arrangement, Search};
+use super::solve::{Arrangement, Solving};
 use crate::arrange::Phase;
 use crate::board::Board;
 use crate::error::{Error, Result};
@@ -51,7 +51,7 @@ pub struct Control {
 /// Work whose progress a control can see.
 #[derive(Debug)]
 pub(super) enum Watched {
-    Search(Search),
+    Search(Solving),
     Work(Limits),
 }
 

@@ -10,7 +10,7 @@ use crate::board::{Cell, Side};
 use crate::error::Result;
 use crate::eval::Position;
 use crate::formats::diagram::{Diagram, Mark};
-use crate::formats::{Frame, PositionReader, ReadPosition};
+use crate::formats::{BoardFrame, PositionReader, ReadPosition};
 use crate::lang::Library;
 use crate::limits::Limits;
 use crate::text::counted;
@@ -24,7 +24,7 @@ use crate::text::counted;
 /// ```
 pub fn get_safe(rows: &[&str]) -> Result<usize> {
     let library = Library::standard();
-    let mut reader = PositionReader::new(&library, Some("chesscover"), &Frame::default())?;
+    let mut reader = PositionReader::new(&library, Some("chesscover"), &BoardFrame::default())?;
     Ok(SafeReport::new(reader.read_one("board", &rows.join("/"))?, None, &Limits::none())?.safe)
 }
 

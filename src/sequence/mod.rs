@@ -32,7 +32,7 @@ pub(crate) struct Sequence {
 /// A formula that fits the last terms of a sequence. Nothing about it is proved.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Conjecture {
-    pub kind: Kind,
+    pub kind: ConjectureKind,
     /// The equations, such as `a(n) = n^2`. A quasi-polynomial has one for each remainder of n.
     pub equations: Vec<String>,
     /// The first index at which the equations hold.
@@ -45,7 +45,7 @@ pub(crate) struct Conjecture {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Kind {
+pub(crate) enum ConjectureKind {
     Polynomial,
     QuasiPolynomial,
     Recurrence,
@@ -79,14 +79,16 @@ impl Sequence {
         let denominator = Some(shortest).filter(is_right).unwrap_or(best.denominator);
         let (kind, equations, from) = match best.shape {
             Some((1, degree)) => {
-                (Kind::Polynomial, self.polynomials(start, &regular, 1, degree), start)
+                (ConjectureKind::Polynomial, self.polynomials(start, &regular, 1, degree), start)
             }
-            Some((period, degree)) => {
-                (Kind::QuasiPolynomial, self.polynomials(start, &regular, period, degree), start)
-            }
+            Some((period, degree)) => (
+                ConjectureKind::QuasiPolynomial,
+                self.polynomials(start, &regular, period, degree),
+                start,
+            ),
             None => {
                 let equation = format!("a(n) = {}", denominator.as_recurrence(self.step));
-                (Kind::Recurrence, vec![equation], start + denominator.degree())
+                (ConjectureKind::Recurrence, vec![equation], start + denominator.degree())
             }
         };
         let mut numerator = Polynomial(self.terms.clone()).times(&denominator);

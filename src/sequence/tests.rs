@@ -20,7 +20,7 @@ fn three_knights(n: i128) -> i128 {
 fn finds_a_polynomial_and_where_it_starts() {
     let found = fit(1, 1, (1..=16).map(three_knights)).unwrap();
     assert_eq!(found.equations, ["a(n) = (n - 2)*(n + 5)*(n^4 - 3*n^3 - 8*n^2 + 66*n - 108)/6"]);
-    assert_eq!((found.kind, found.from, found.confirmed), (Kind::Polynomial, 4, 6));
+    assert_eq!((found.kind, found.from, found.confirmed), (ConjectureKind::Polynomial, 4, 6));
     assert!(found.generating_function.starts_with("x^2*(4 + 8*x + 108*x^2 "));
     assert!(found.generating_function.ends_with(")/(1 - x)^7"));
 }
@@ -39,7 +39,7 @@ fn finds_a_quasi_polynomial() {
     let found = fit(1, 1, (1..=12).map(|n| if n == 2 { 4 } else { (n * n + 1) / 2 })).unwrap();
     let equations = ["a(n) = n^2/2 if n % 2 == 0", "a(n) = (n^2 + 1)/2 if n % 2 == 1"];
     assert_eq!(found.equations, equations);
-    assert_eq!((found.kind, found.from, found.confirmed), (Kind::QuasiPolynomial, 3, 6));
+    assert_eq!((found.kind, found.from, found.confirmed), (ConjectureKind::QuasiPolynomial, 3, 6));
     assert!(found.generating_function.ends_with("/((1 - x)^2*(1 - x^2))"));
 }
 
@@ -47,7 +47,7 @@ fn finds_a_quasi_polynomial() {
 fn finds_a_recurrence_after_irregular_terms() {
     let found = fit(1, 1, [7, 7, 2, 3, 5, 8, 13, 21, 34, 55, 89]).unwrap();
     assert_eq!(found.equations, ["a(n) = a(n-1) + a(n-2)"]);
-    assert_eq!((found.kind, found.from, found.confirmed), (Kind::Recurrence, 5, 5));
+    assert_eq!((found.kind, found.from, found.confirmed), (ConjectureKind::Recurrence, 5, 5));
     assert_eq!(found.generating_function, "x*(7 - 12*x^2 - 6*x^3)/(1 - x - x^2)");
 }
 

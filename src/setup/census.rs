@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 
 use super::referee::{Cells, Referee, Scene, bits};
 use crate::error::{Error, Result};
-use crate::lang::{Group, Member, Test};
+use crate::lang::{KindGroup, Member, Test};
 use crate::limits::Limits;
 
 /// The most work in a count, or in finding one rank. A step is one part of a rule on one rank.
@@ -52,7 +52,7 @@ pub(crate) fn count(referee: &Referee, limits: &Limits) -> Result<BigUint> {
     };
     // Pieces that no rule speaks of need not be placed: every order of them is as good.
     let mut order: Vec<usize> = Vec::new();
-    let mut placed: Group = 0;
+    let mut placed: KindGroup = 0;
     for test in &plain {
         order.extend(bits(test.subjects() & !placed));
         placed |= test.subjects();
@@ -60,18 +60,18 @@ pub(crate) fn count(referee: &Referee, limits: &Limits) -> Result<BigUint> {
     let rest: Vec<usize> = (0..army.len()).filter(|member| placed >> member & 1 == 0).collect();
     afford(&ways(referee.width(), order.iter().map(|&member| &army[member])), &plain)?;
     let free = rest.iter().map(|&member| army[member].count).sum();
-    let passing = Search::count(referee, &order, &plain, limits)?
+    let passing = RankSearch::count(referee, &order, &plain, limits)?
         * ways(free, rest.iter().map(|&member| &army[member]));
     if evaluated.is_empty() {
         return Ok(passing);
     }
     afford(&passing, &evaluated)?;
     order.extend(rest);
-    Ok(Search::count(referee, &order, &[plain, evaluated].concat(), limits)?.into())
+    Ok(RankSearch::count(referee, &order, &[plain, evaluated].concat(), limits)?.into())
 }
 
 /// Places one member of the army after another, and judges each test as soon as it can be.
-struct Search<'a> {
+struct RankSearch<'a> {
     referee: &'a Referee,
     /// Each member, and the tests that are due once it is placed.
     stages: &'a [(usize, Vec<&'a Test>)],
@@ -80,16 +80,16 @@ struct Search<'a> {
     limits: &'a Limits,
 }
 
-impl Search<'_> {
+impl RankSearch<'_> {
     fn count(referee: &Referee, order: &[usize], tests: &[&Test], limits: &Limits) -> Result<u64> {
         let mut stages: Vec<_> = order.iter().map(|&member| (member, Vec::new())).collect();
         for &test in tests {
-            let needed = if test.needs_position() { Group::MAX } else { test.subjects() };
+            let needed = if test.needs_position() { KindGroup::MAX } else { test.subjects() };
             let due = stages.iter_mut().rfind(|(member, _)| needed >> *member & 1 == 1);
             due.expect("a test speaks of some piece").1.push(test);
         }
         let places = vec![0; referee.setup.army.len()];
-        let mut search = Search { referee, stages: &stages, places, tried: 0, limits };
+        let mut search = RankSearch { referee, stages: &stages, places, tried: 0, limits };
         search
             .stage(0, referee.first_rank())
             .ok_or_else(|| limits.tick(0).expect_err("only a limit ends the search").into())

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::board::{Cell, Side};
 use crate::error::Result;
 use crate::eval::{Content, Mover};
-use crate::lang::{FRONT, Group, Member, Setup, Test};
+use crate::lang::{FRONT, KindGroup, Member, Setup, Test};
 use crate::text::counted;
 
 /// Cells of White's two ranks: the low half is the first rank, and the high half the second.
@@ -79,10 +79,11 @@ impl Referee {
         };
         let places: Vec<Cells> = army.iter().map(files_of).collect();
         let is_amiss = |&index: &usize| places[index].count_ones() as usize != army[index].count;
-        let amiss: Group = (0..army.len()).filter(is_amiss).map(|index| 1 << index).sum();
+        let amiss: KindGroup = (0..army.len()).filter(is_amiss).map(|index| 1 << index).sum();
         let mut scene = Scene::new(self, &places);
         for rule in &self.setup.rules {
-            let needed = if rule.test.needs_position() { Group::MAX } else { rule.test.subjects() };
+            let needed =
+                if rule.test.needs_position() { KindGroup::MAX } else { rule.test.subjects() };
             if needed & amiss == 0
                 && let Some(cells) = scene.faults(&rule.test)
             {
@@ -176,7 +177,7 @@ impl<'a> Scene<'a> {
             }
             Test::Guarded(group, by) => self.unguarded(self.cells(group), by, Side::White),
             Test::Unattacked(group) => {
-                self.cells(group) & !self.unguarded(self.cells(group), Group::MAX, Side::Black)
+                self.cells(group) & !self.unguarded(self.cells(group), KindGroup::MAX, Side::Black)
             }
             Test::Not(ref inner) => match self.faults(inner) {
                 Some(_) => 0,
@@ -192,12 +193,12 @@ impl<'a> Scene<'a> {
         (cells != 0).then_some(cells)
     }
 
-    fn cells(&self, group: Group) -> Cells {
+    fn cells(&self, group: KindGroup) -> Cells {
         let front = if group & FRONT == 0 { 0 } else { self.referee.first_rank() << SECOND_RANK };
         bits(group & !FRONT).fold(front, |cells, member| cells | self.places[member])
     }
 
-    fn those(&self, group: Group, test: impl Fn(Cells) -> bool) -> Cells {
+    fn those(&self, group: KindGroup, test: impl Fn(Cells) -> bool) -> Cells {
         bits(self.cells(group)).map(|bit| 1 << bit).filter(|&cell| test(cell)).sum()
     }
 
@@ -209,7 +210,7 @@ impl<'a> Scene<'a> {
     }
 
     /// The cells among these that no piece of this group and side guards.
-    fn unguarded(&mut self, mut cells: Cells, by: Group, side: Side) -> Cells {
+    fn unguarded(&mut self, mut cells: Cells, by: KindGroup, side: Side) -> Cells {
         for member in 0..self.referee.movers.len() {
             let bit = if member == self.places.len() { FRONT } else { 1 << member };
             if cells != 0 && by & bit != 0 {

@@ -10,16 +10,16 @@ use tokio::time::timeout;
 
 use super::definitions::{Catalogue, Check};
 use super::ending::Material;
-use super::jobs::Jobs;
+use super::jobs::PageJobs;
 use super::layout::Layout;
 use super::limits::{MAX_QUESTIONS, QUESTION_MEMORY, QUESTION_TIME};
-use super::line::Line;
+use super::line::LineRequest;
 use super::paste::Paste;
 use super::problem::Posed;
 use super::rank::Rank;
 use super::refusal::Refusal;
 use super::scene::Scene;
-use super::search::{Page, Question};
+use super::search::{Page, SearchRequest};
 use super::work::{Answerer, Work};
 use crate::formats::json_line;
 use crate::lang::Library;
@@ -30,7 +30,7 @@ pub(super) struct Api {
     /// When the server started, in milliseconds. By this a page knows that it has restarted.
     pub started: u64,
     room: Arc<Semaphore>,
-    jobs: Jobs,
+    jobs: PageJobs,
 }
 
 #[derive(Deserialize)]
@@ -43,7 +43,7 @@ impl Api {
         let started = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
         let started = started.as_millis() as u64;
         // A page that outlives a server must not take a new job for its own.
-        let jobs = Jobs::numbered_from(started);
+        let jobs = PageJobs::numbered_from(started);
         Api { library, started, room: Arc::new(Semaphore::new(MAX_QUESTIONS)), jobs }
     }
 
@@ -56,11 +56,11 @@ impl Api {
             "layout" => self.question(body, Layout::of).await,
             "position" => self.question(body, Scene::show).await,
             "svg" => self.question(body, Scene::svg).await,
-            "line" => self.question(body, Line::show).await,
-            "line-svg" => self.question(body, Line::svg).await,
+            "line" => self.question(body, LineRequest::show).await,
+            "line-svg" => self.question(body, LineRequest::svg).await,
             "read" => self.question(body, Paste::answer).await,
             "rank" => self.question(body, Rank::answer).await,
-            "solve" => self.search(body, Question::answer),
+            "solve" => self.search(body, SearchRequest::answer),
             "list" => self.search(body, Page::answer),
             "problem" => self.search(body, Posed::answer),
             "ending" => self.search(body, Material::answer),

@@ -18,9 +18,9 @@ const EDITOR: &str = "editor";
 
 /// The text of the editor.
 #[derive(Deserialize)]
-pub(super) struct Source(String);
+pub(super) struct EditorSource(String);
 
-impl Source {
+impl EditorSource {
     /// Imports are refused, so this reads no file.
     pub(super) fn load(&self, base: &Library) -> Result<Library> {
         let mut library = base.clone();
@@ -121,7 +121,7 @@ fn comment(help: &str) -> String {
 
 #[derive(Deserialize)]
 pub(super) struct Check {
-    source: Source,
+    source: EditorSource,
 }
 
 #[derive(Default, Serialize)]

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::check_size_for_play;
-use super::steps::{Step, Steps};
+use super::steps::{ShownStep, ShownSteps};
 use crate::error::Result;
 use crate::lang::Library;
 use crate::request::play::{EndingRequest, PlaySpec};
@@ -12,20 +12,20 @@ use crate::request::{Control, Question};
 
 #[derive(Deserialize)]
 pub(super) struct Material {
-    source: Source,
+    source: EditorSource,
     ending: EndingRequest,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum Outcome {
+pub(super) enum EndingOutcome {
     Solved {
         positions: u64,
         wins: u64,
         longest: Option<usize>,
         /// The position of the longest mate.
         play: Option<Box<PlaySpec>>,
-        steps: Vec<Step>,
+        steps: Vec<ShownStep>,
     },
     Stopped {
         stopped: String,
@@ -33,17 +33,19 @@ pub(super) enum Outcome {
 }
 
 impl Material {
-    pub(super) fn answer(self, base: &Library, control: &Control) -> Result<Outcome> {
+    pub(super) fn answer(self, base: &Library, control: &Control) -> Result<EndingOutcome> {
         check_size_for_play(&self.ending.board.board()?)?;
         let report = match self.ending.answer(&self.source.load(base)?, control) {
             Err(error) if error.stop().is_some() => {
-                return Ok(Outcome::Stopped { stopped: format!("There is no answer: {error}.") });
+                return Ok(EndingOutcome::Stopped {
+                    stopped: format!("There is no answer: {error}."),
+                });
             }
             report => report?,
         };
-        let mut steps = Steps::default();
+        let mut steps = ShownSteps::default();
         steps.line(&report.line);
-        Ok(Outcome::Solved {
+        Ok(EndingOutcome::Solved {
             positions: report.positions,
             wins: report.wins,
             longest: report.longest,

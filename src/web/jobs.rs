@@ -19,24 +19,24 @@ use crate::request::Control;
 /// How long a poll waits for the outcome before it reports progress instead.
 const POLL_TIME: Duration = Duration::from_millis(250);
 
-pub(super) struct Jobs {
+pub(super) struct PageJobs {
     room: Arc<Semaphore>,
     next_number: AtomicU64,
     /// A job stays until its outcome is collected or it is abandoned.
-    open: Arc<Mutex<BTreeMap<u64, Arc<Job>>>>,
+    open: Arc<Mutex<BTreeMap<u64, Arc<PageJob>>>>,
 }
 
-struct Job {
+struct PageJob {
     control: Control,
     polled: Arc<Notify>,
     /// The running work. `None` once the outcome has been collected.
     work: tokio::sync::Mutex<Option<Work>>,
 }
 
-impl Jobs {
-    pub(super) fn numbered_from(first: u64) -> Jobs {
+impl PageJobs {
+    pub(super) fn numbered_from(first: u64) -> PageJobs {
         let room = Arc::new(Semaphore::new(MAX_SEARCHES));
-        Jobs { room, next_number: first.into(), open: Arc::default() }
+        PageJobs { room, next_number: first.into(), open: Arc::default() }
     }
 
     /// Gives the job's number.
@@ -54,7 +54,8 @@ impl Jobs {
         let control = Control::new().with_time_limit(SEARCH_TIME).with_memory_limit(SEARCH_MEMORY);
         let work = Some(Work::start(answer, asked, library, &control, permit)).into();
         let (number, polled) = (self.next_number.fetch_add(1, Relaxed), Arc::new(Notify::new()));
-        lock(&self.open).insert(number, Arc::new(Job { control, polled: polled.clone(), work }));
+        lock(&self.open)
+            .insert(number, Arc::new(PageJob { control, polled: polled.clone(), work }));
         let open = Arc::clone(&self.open);
         tokio::spawn(async move {
             while timeout(PATIENCE, polled.notified()).await.is_ok() {}

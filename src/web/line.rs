@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::MAX_LINE;
 use super::looks::Looks;
 use super::opening::Opening;
@@ -19,8 +19,8 @@ use crate::request::Control;
 use crate::request::play::{MovesReport, Setting};
 
 #[derive(Deserialize)]
-pub(super) struct Line {
-    source: Source,
+pub(super) struct LineRequest {
+    source: EditorSource,
     opening: Opening,
     /// Each may come after `--` and a space, for a turn that the other side has passed.
     moves: Vec<String>,
@@ -63,7 +63,7 @@ struct Replay {
     fault: Option<String>,
 }
 
-impl Line {
+impl LineRequest {
     pub(super) fn show(self, base: &Library, control: &Control) -> Result<Shown> {
         let limits = &control.limits();
         let Replay { setting, record, fault } = self.replay(base, limits)?;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::limits::{check_size, check_size_for_play};
-use super::placed::{Army, Placed};
+use super::placed::{Placed, PlacedArmy};
 use crate::board::Side;
 use crate::error::{Error, Result};
 use crate::lang::Library;
@@ -28,7 +28,7 @@ impl Opening {
             if pieces.is_empty() {
                 return Err(Error::new("The board is empty: place some pieces."));
             }
-            let army = Army::new(&pieces, &board, Ok(library))?;
+            let army = PlacedArmy::new(&pieces, &board, Ok(library))?;
             play.position.white = Some(army.list(Side::White)?);
             play.position.black = Some(army.list(Side::Black)?);
         }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::check_size;
 use super::placed::Placed;
 use crate::board::{Cell, Topology};
@@ -16,7 +16,7 @@ use crate::request::{BoardSpec, PositionSpec};
 
 #[derive(Deserialize)]
 pub(super) struct Paste {
-    source: Source,
+    source: EditorSource,
     text: String,
     #[serde(default)]
     topology: Topology,

@@ -45,24 +45,24 @@ impl Placed {
 type Name<'a> = (&'a str, bool);
 
 /// The pieces of a board, and what each name stands for.
-pub(super) struct Army<'a> {
+pub(super) struct PlacedArmy<'a> {
     pub placed: &'a [Placed],
-    kinds: BTreeMap<Name<'a>, Kind>,
+    kinds: BTreeMap<Name<'a>, PlacedKind>,
 }
 
-struct Kind {
+struct PlacedKind {
     piece: Result<Piece>,
     /// Whether it is a standard piece whose name the user has given to another.
     is_hidden: bool,
 }
 
-impl<'a> Army<'a> {
+impl<'a> PlacedArmy<'a> {
     /// If the library did not load, no piece is known.
     pub(super) fn new(
         placed: &'a [Placed],
         board: &Board,
         library: Result<&Library>,
-    ) -> Result<Army<'a>> {
+    ) -> Result<PlacedArmy<'a>> {
         let (mut kinds, standard) = (BTreeMap::new(), Library::standard());
         for one in placed {
             board.checked_index(one.at)?;
@@ -70,7 +70,7 @@ impl<'a> Army<'a> {
                 let own = library.clone().and_then(|library| library.piece(&one.piece));
                 let piece = if one.standard { standard.piece(&one.piece) } else { own.clone() };
                 let is_hidden = matches!((&piece, &own), (Ok(a), Ok(b)) if a.kind() != b.kind());
-                Kind { piece, is_hidden }
+                PlacedKind { piece, is_hidden }
             });
             if kinds.len() > MAX_KINDS {
                 return Err(Error::new(format!(
@@ -78,7 +78,7 @@ impl<'a> Army<'a> {
                 )));
             }
         }
-        Ok(Army { placed, kinds })
+        Ok(PlacedArmy { placed, kinds })
     }
 
     /// The piece that a name stands for. `None` if the name is not known.
@@ -101,7 +101,7 @@ impl<'a> Army<'a> {
     pub(super) fn list(&self, side: Side) -> Result<String> {
         self.check()?;
         let entry = |one: &'a Placed| match &self.kinds[&one.name()] {
-            Kind { piece: Ok(piece), is_hidden: false } => Ok(format!("{piece} {}", one.at)),
+            PlacedKind { piece: Ok(piece), is_hidden: false } => Ok(format!("{piece} {}", one.at)),
             _ => Err(Error::new(format!(
                 "On {}: this is the standard {}, and yours has its name. Rename yours to play here.",
                 one.at, one.piece
@@ -115,9 +115,9 @@ impl<'a> Army<'a> {
         let drawn = |one: &'a Placed| {
             let piece = self.piece(one).cloned().unwrap_or_else(Piece::inert);
             let name = match &self.kinds[&one.name()] {
-                Kind { piece: Ok(piece), is_hidden: true } => format!("standard {piece}"),
-                Kind { piece: Ok(piece), .. } => piece.name().to_owned(),
-                Kind { piece: Err(_), .. } => one.piece.clone(),
+                PlacedKind { piece: Ok(piece), is_hidden: true } => format!("standard {piece}"),
+                PlacedKind { piece: Ok(piece), .. } => piece.name().to_owned(),
+                PlacedKind { piece: Err(_), .. } => one.piece.clone(),
             };
             DrawnPiece { name, ..drawn_piece(one.at, &piece, one.side) }
         };

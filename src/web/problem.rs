@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::MAX_PROBLEMS;
 use super::opening::Opening;
-use super::steps::{Step, Steps};
+use super::steps::{ShownStep, ShownSteps};
 use crate::error::{Error, Result};
 use crate::lang::Library;
 use crate::play::Stipulation;
@@ -14,7 +14,7 @@ use crate::request::{Control, Question, Report};
 
 #[derive(Deserialize)]
 pub(super) struct Posed {
-    source: Source,
+    source: EditorSource,
     input: Input,
     set_play: bool,
     tries: bool,
@@ -29,7 +29,7 @@ enum Input {
 
 #[derive(Default, Serialize)]
 pub(super) struct Solved {
-    problems: Vec<Entry>,
+    problems: Vec<ProblemEntry>,
     /// The solutions as the command line prints them.
     text: String,
     /// Why the answer is not whole.
@@ -37,7 +37,7 @@ pub(super) struct Solved {
 }
 
 #[derive(Default, Serialize)]
-struct Entry {
+struct ProblemEntry {
     title: String,
     notes: Vec<String>,
     refused: Option<String>,
@@ -45,7 +45,7 @@ struct Entry {
     verdict: String,
     /// The position from which the steps are played.
     play: Option<PlaySpec>,
-    steps: Vec<Step>,
+    steps: Vec<ShownStep>,
 }
 
 impl Posed {
@@ -58,7 +58,7 @@ impl Posed {
                 let request = StipulationRequest { stipulation, play, set_play, tries, keys_only };
                 let report = request.answer(&library, control)?;
                 let stopped = report.stopped.map(|_| report.verdict.clone());
-                let problems = vec![Entry::of(request.play, &report)?];
+                let problems = vec![ProblemEntry::of(request.play, &report)?];
                 Ok(Solved { problems, text: report.text(), stopped })
             }
             Input::Popeye(text) => {
@@ -78,12 +78,17 @@ fn solve_file(request: &PopeyeRequest, library: &Library, control: &Control) -> 
         }
         solved.text += &found.text();
         let entry = match found.request.zip(found.report) {
-            Some((request, report)) => Entry::of(request.play, &report)?,
-            None => Entry::default(),
+            Some((request, report)) => ProblemEntry::of(request.play, &report)?,
+            None => ProblemEntry::default(),
         };
         let title =
             if found.title.is_empty() { format!("Line {}", found.line) } else { found.title };
-        solved.problems.push(Entry { title, notes: found.notes, refused: found.refused, ..entry });
+        solved.problems.push(ProblemEntry {
+            title,
+            notes: found.notes,
+            refused: found.refused,
+            ..entry
+        });
         Ok(())
     });
     solved.stopped = match outcome {
@@ -94,11 +99,11 @@ fn solve_file(request: &PopeyeRequest, library: &Library, control: &Control) -> 
     Ok(solved)
 }
 
-impl Entry {
-    fn of(mut play: PlaySpec, report: &StipulationReport) -> Result<Entry> {
+impl ProblemEntry {
+    fn of(mut play: PlaySpec, report: &StipulationReport) -> Result<ProblemEntry> {
         let stipulation: Stipulation = report.stipulation.parse()?;
         let half = usize::from(!stipulation.is_series() && stipulation.has_half());
-        let mut steps = Steps::new(!stipulation.has_lines());
+        let mut steps = ShownSteps::new(!stipulation.has_lines());
         steps.head("Set play");
         steps.solutions(report.set_play.as_slice(), half);
         steps.head("Tries");
@@ -109,12 +114,12 @@ impl Entry {
         let tried = report.tries.iter().map(|attempt| &attempt.play);
         let first = report.tree.iter().chain(&report.set_play).chain(tried).next();
         play.turn = first.map(|node| node.side).or(play.turn);
-        Ok(Entry {
+        Ok(ProblemEntry {
             stipulation: report.stipulation.clone(),
             verdict: report.verdict.clone(),
             play: Some(play),
             steps: steps.steps,
-            ..Entry::default()
+            ..ProblemEntry::default()
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::check_size;
 use crate::error::Result;
 use crate::lang::Library;
@@ -11,7 +11,7 @@ use crate::request::{Control, Question, Report};
 
 #[derive(Deserialize)]
 pub(super) struct Rank {
-    source: Source,
+    source: EditorSource,
     rank: String,
     rules: String,
 }

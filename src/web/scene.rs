@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::{MAX_ARROWS, check_size};
-use super::placed::{Army, Placed};
+use super::placed::{Placed, PlacedArmy};
 use super::refusal::brief;
 use crate::board::{Board, Cell};
 use crate::error::{Error, Result};
@@ -30,7 +30,7 @@ enum View {
 
 #[derive(Deserialize)]
 pub(super) struct Scene {
-    source: Source,
+    source: EditorSource,
     board: BoardSpec,
     pieces: Vec<Placed>,
     selected: Option<Cell>,
@@ -61,7 +61,7 @@ struct Facts {
 impl Scene {
     pub(super) fn show(self, base: &Library, control: &Control) -> Result<Shown> {
         let (board, library) = (self.board()?, self.source.load(base));
-        let army = Army::new(&self.pieces, &board, library.as_ref().map_err(Error::clone))?;
+        let army = PlacedArmy::new(&self.pieces, &board, library.as_ref().map_err(Error::clone))?;
         let loaded = library.map_err(|_| Error::new("No moves until the editor is mended."));
         Ok(
             match loaded
@@ -86,7 +86,7 @@ impl Scene {
 
     pub(super) fn svg(self, base: &Library, control: &Control) -> Result<String> {
         let (board, library) = (self.board()?, self.source.load(base)?);
-        let army = Army::new(&self.pieces, &board, Ok(&library))?;
+        let army = PlacedArmy::new(&self.pieces, &board, Ok(&library))?;
         army.check()?;
         Ok(self.evaluate(&library, &board, &army, &control.limits())?.0.svg())
     }
@@ -101,7 +101,7 @@ impl Scene {
         &self,
         library: &Library,
         board: &Board,
-        army: &Army,
+        army: &PlacedArmy,
         limits: &Limits,
     ) -> Result<(Diagram, Facts)> {
         let (mut position, inert) = (Position::new(board.clone()), Piece::inert());

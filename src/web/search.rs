@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::definitions::Source;
+use super::definitions::EditorSource;
 use super::limits::{MAX_PAGE_SIZE, check_size};
 use super::placed::Placed;
 use crate::arrange::go_on_if;
@@ -12,8 +12,8 @@ use crate::request::solve::{Arrangement, PointGroup, Problem, ProblemKind, Selec
 use crate::request::{BoardSpec, Control};
 
 #[derive(Deserialize)]
-pub(super) struct Question {
-    source: Source,
+pub(super) struct SearchRequest {
+    source: EditorSource,
     board: BoardSpec,
     piece: String,
     problem: ProblemKind,
@@ -50,7 +50,7 @@ impl Thumbnail {
     }
 }
 
-impl Question {
+impl SearchRequest {
     pub(super) fn answer(self, base: &Library, control: &Control) -> Result<Answer> {
         let report = self.problem(base)?.report(control)?;
         Ok(Answer {
@@ -77,7 +77,7 @@ impl Question {
 #[derive(Deserialize)]
 pub(super) struct Page {
     #[serde(flatten)]
-    question: Question,
+    question: SearchRequest,
     symmetry: PointGroup,
     skip: u64,
     take: usize,

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::play::{Node, Try};
+use crate::play::{SolutionNode, Try};
 
 #[derive(Serialize)]
-pub(super) struct Step {
+pub(super) struct ShownStep {
     /// The place in the list of the move before it.
     parent: Option<usize>,
     /// The move's spelling, after that of any passed turn that leads to it.
@@ -23,7 +23,7 @@ pub(super) struct Step {
 
 /// Where a move comes in the play.
 #[derive(Clone, Copy, Default)]
-struct Place {
+struct StepPlace {
     parent: Option<usize>,
     /// The half-moves before it, passed turns included.
     half: usize,
@@ -31,17 +31,17 @@ struct Place {
 }
 
 #[derive(Default)]
-pub(super) struct Steps {
-    pub steps: Vec<Step>,
+pub(super) struct ShownSteps {
+    pub steps: Vec<ShownStep>,
     /// Whether the other side resists, so that first moves are keys and a passed turn is a threat.
     is_opposed: bool,
     /// The heading of the next step.
     heading: Option<&'static str>,
 }
 
-impl Steps {
-    pub(super) fn new(is_opposed: bool) -> Steps {
-        Steps { is_opposed, ..Steps::default() }
+impl ShownSteps {
+    pub(super) fn new(is_opposed: bool) -> ShownSteps {
+        ShownSteps { is_opposed, ..ShownSteps::default() }
     }
 
     pub(super) fn head(&mut self, heading: &'static str) {
@@ -49,13 +49,13 @@ impl Steps {
     }
 
     /// Adds first moves and all that follows them. `half` is 1 if the play begins with a half-move.
-    pub(super) fn solutions(&mut self, nodes: &[Node], half: usize) {
-        self.choices(nodes, Place { half, ..Place::default() }, false);
+    pub(super) fn solutions(&mut self, nodes: &[SolutionNode], half: usize) {
+        self.choices(nodes, StepPlace { half, ..StepPlace::default() }, false);
     }
 
     pub(super) fn tries(&mut self, tries: &[Try]) {
         for Try { play, refutation } in tries {
-            let after = self.add(play, Place::default(), false, true, "?");
+            let after = self.add(play, StepPlace::default(), false, true, "?");
             self.choices(&play.next, after, false);
             self.add(refutation, after, false, true, "!");
             self.lead("but");
@@ -63,15 +63,15 @@ impl Steps {
     }
 
     /// Adds moves that follow each other.
-    pub(super) fn line(&mut self, nodes: &[Node]) {
-        let mut place = Place::default();
+    pub(super) fn line(&mut self, nodes: &[SolutionNode]) {
+        let mut place = StepPlace::default();
         for node in nodes {
-            place = Place { indent: 0, ..self.add(node, place, false, place.half == 0, "") };
+            place = StepPlace { indent: 0, ..self.add(node, place, false, place.half == 0, "") };
         }
     }
 
     /// A move goes on in the row of the one before, unless there is a choice or that was a key.
-    fn choices(&mut self, nodes: &[Node], place: Place, mut goes_on: bool) {
+    fn choices(&mut self, nodes: &[SolutionNode], place: StepPlace, mut goes_on: bool) {
         goes_on &= nodes.len() == 1;
         for node in nodes {
             if node.spelling.is_some() {
@@ -82,27 +82,34 @@ impl Steps {
             let goes_on = goes_on && !is_threat && node.next.len() == 1;
             for next in &node.next {
                 let first = self.steps.len();
-                self.branch(next, Place { half: place.half + 1, ..place }, true, goes_on);
+                self.branch(next, StepPlace { half: place.half + 1, ..place }, true, goes_on);
                 self.steps[first].lead = is_threat.then_some("threat:");
             }
         }
     }
 
-    fn branch(&mut self, node: &Node, place: Place, after_pass: bool, goes_on: bool) {
+    fn branch(&mut self, node: &SolutionNode, place: StepPlace, after_pass: bool, goes_on: bool) {
         let is_key = self.is_opposed && place.half == 0;
         let after = self.add(node, place, after_pass, !goes_on, if is_key { "!" } else { "" });
         self.choices(&node.next, after, !is_key);
     }
 
     /// Gives the place of the moves after it.
-    fn add(&mut self, node: &Node, at: Place, after_pass: bool, opens: bool, mark: &str) -> Place {
+    fn add(
+        &mut self,
+        node: &SolutionNode,
+        at: StepPlace,
+        after_pass: bool,
+        opens: bool,
+        mark: &str,
+    ) -> StepPlace {
         let number = match (at.half % 2, opens) {
             (0, _) => format!("{}.", at.half / 2 + 1),
             (_, true) => format!("{}…", at.half / 2 + 1),
             _ => String::new(),
         };
         let spelling = node.spelling.clone().unwrap_or_default();
-        self.steps.push(Step {
+        self.steps.push(ShownStep {
             parent: at.parent,
             spelling: if after_pass { format!("-- {spelling}") } else { spelling },
             words: format!("{number}{}{mark}", node.notation),
@@ -111,7 +118,7 @@ impl Steps {
             heading: self.heading.take(),
         });
         let parent = Some(self.steps.len() - 1);
-        Place { parent, half: at.half + 1, indent: at.indent + usize::from(opens) }
+        StepPlace { parent, half: at.half + 1, indent: at.indent + usize::from(opens) }
     }
 
     fn lead(&mut self, words: &'static str) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::engine::Engine;
 use super::plain::{self, Plain};
 use super::run::Run;
-use super::solve::{Counting, Query};
+use super::solve::{Counting, SolverQuery};
 use crate::arrange::domination::{self, Property};
 use crate::arrange::problem::graph::{GraphProblem, Rule};
 use crate::arrange::problem::{Goal, Problem};
@@ -32,7 +32,7 @@ impl Choice {
     pub(crate) fn new(
         problem: &Arc<Problem>,
         size: Option<usize>,
-        query: &Query,
+        query: &SolverQuery,
         run: &Run,
     ) -> Attempt<Choice> {
         let (name, has_size) = (query.engine.as_deref(), size.is_some());

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::run::{Phase, Run};
-use super::solve::{Answer, Query, Solver, checked_score};
+use super::solve::{Answer, Solver, SolverQuery, checked_score};
 use crate::arrange::problem::Problem;
 use crate::arrange::problem::judge::Judge;
 use crate::arrange::problem::placement::{Arrangement, Placement, go_on_if};
@@ -84,7 +84,7 @@ impl<'p> Classifier<'p> {
 /// has no counts.
 pub(crate) fn list(
     problem: &Arc<Problem>,
-    query: &Query,
+    query: &SolverQuery,
     selection: Selection,
     run: &Run,
     visit: &mut (dyn FnMut(Specimen) -> ControlFlow<()> + Send),
@@ -99,7 +99,12 @@ pub(crate) fn list(
 }
 
 /// The example in the answer is drawn uniformly from all the arrangements. There are no counts.
-pub(crate) fn draw(problem: &Arc<Problem>, query: &Query, seed: u64, run: &Run) -> Result<Answer> {
+pub(crate) fn draw(
+    problem: &Arc<Problem>,
+    query: &SolverQuery,
+    seed: u64,
+    run: &Run,
+) -> Result<Answer> {
     Solver::answer(problem, query, run, |solver, answer| {
         solver.find_example(true, answer)?;
         let Some(score) = answer.score else { return Ok(()) };

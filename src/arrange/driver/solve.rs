@@ -20,7 +20,7 @@ use crate::limits::{Attempt, Halt, Stop, stop_of};
 
 /// What is wanted of a problem.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Query {
+pub(crate) struct SolverQuery {
     /// The number of pieces, of both sides, where the problem leaves it open and the best is not
     /// what is wanted.
     pub size: Option<usize>,
@@ -63,7 +63,7 @@ pub(crate) struct Answer {
 
 impl Answer {
     /// The answer of a search that was stopped before it began.
-    pub(crate) fn unstarted(statement: &Statement, query: &Query, stop: Stop) -> Answer {
+    pub(crate) fn unstarted(statement: &Statement, query: &SolverQuery, stop: Stop) -> Answer {
         let widest = [0, statement.board.cells().count()];
         let bounds = set_size(statement, query).map_or(widest, |size| [size; 2]);
         Answer { stop: Some(stop), bounds, ..Answer::default() }
@@ -72,7 +72,7 @@ impl Answer {
     /// The answer of a search that is still running, and will not be waited for.
     pub(crate) fn abandoned(
         problem: &Problem,
-        query: &Query,
+        query: &SolverQuery,
         run: &Run,
         stop: Stop,
     ) -> Result<Answer> {
@@ -101,7 +101,7 @@ impl Answer {
     }
 }
 
-pub(crate) fn solve(problem: &Arc<Problem>, query: &Query, run: &Run) -> Result<Answer> {
+pub(crate) fn solve(problem: &Arc<Problem>, query: &SolverQuery, run: &Run) -> Result<Answer> {
     Solver::answer(problem, query, run, |solver, answer| solver.solve(query, answer))
 }
 
@@ -127,7 +127,7 @@ impl<'a> Solver<'a> {
     /// Chooses an engine, and lets `work` fill in an answer.
     pub(crate) fn answer(
         problem: &'a Arc<Problem>,
-        query: &Query,
+        query: &SolverQuery,
         run: &'a Run,
         work: impl FnOnce(&mut Solver<'a>, &mut Answer) -> Attempt<()>,
     ) -> Result<Answer> {
@@ -145,7 +145,7 @@ impl<'a> Solver<'a> {
         answer.with_findings(problem, size, run)
     }
 
-    fn solve(&mut self, query: &Query, answer: &mut Answer) -> Attempt<()> {
+    fn solve(&mut self, query: &SolverQuery, answer: &mut Answer) -> Attempt<()> {
         if query.counting == Counting::Nothing {
             return self.find_example(false, answer);
         }
@@ -206,7 +206,12 @@ impl<'a> Solver<'a> {
         Ok(self.engine.assume_best(best, self.run)?)
     }
 
-    fn count_all(&mut self, scores: Scores, query: &Query, answer: &mut Answer) -> Attempt<()> {
+    fn count_all(
+        &mut self,
+        scores: Scores,
+        query: &SolverQuery,
+        answer: &mut Answer,
+    ) -> Attempt<()> {
         if !query.skips_symmetry {
             return self.take_census(scores, query.up_to_shifts, answer);
         }
@@ -281,7 +286,7 @@ impl<'a> Solver<'a> {
     }
 }
 
-fn set_size(problem: &Statement, query: &Query) -> Option<usize> {
+fn set_size(problem: &Statement, query: &SolverQuery) -> Option<usize> {
     let add = |sum: usize, count: Option<usize>| Some(sum.saturating_add(count?));
     let army = problem.squads.iter().map(|squad| squad.count).try_fold(0, add);
     query.size.or(army).filter(|_| problem.goal.counts_pieces())

@@ -21,7 +21,7 @@ const HOT: f64 = 0.35;
 const COLD: f64 = 0.02;
 
 /// A position, with its guardians kept up to date.
-struct Board<'a> {
+struct GuardedBoard<'a> {
     problem: &'a Problem,
     held: Vec<Option<usize>>,
     /// For each site, the ways that ask something of it, and what.
@@ -43,10 +43,10 @@ fn content(squad: Option<usize>) -> Contents {
     squad.map_or(VACANT, holding)
 }
 
-impl<'a> Board<'a> {
-    fn empty(problem: &'a Problem, ways: &Ways) -> Board<'a> {
+impl<'a> GuardedBoard<'a> {
+    fn empty(problem: &'a Problem, ways: &Ways) -> GuardedBoard<'a> {
         let sites = problem.cells.len();
-        let mut board = Board {
+        let mut board = GuardedBoard {
             problem,
             held: vec![None; sites],
             askers: vec![Vec::new(); sites],
@@ -185,7 +185,8 @@ pub(super) fn anneal(
         return Ok(None);
     }
     let _claim = run.claim(2 * ways.bytes())?;
-    let (mut board, mut rng) = (Board::empty(problem, ways), ChaCha8Rng::seed_from_u64(effort));
+    let (mut board, mut rng) =
+        (GuardedBoard::empty(problem, ways), ChaCha8Rng::seed_from_u64(effort));
     let Some(free) = board.scatter(&mut rng) else { return Ok(None) };
     let is_open =
         |squad: &Option<usize>| squad.is_none_or(|squad| problem.squads[squad].count.is_none());

@@ -72,7 +72,7 @@ pub(crate) struct Jobs<'a> {
 
 /// What the checkpoint holds of a job.
 #[derive(Serialize, Deserialize)]
-enum Entry {
+enum SavedJob {
     Done(Tally),
     Cut,
 }
@@ -169,8 +169,8 @@ impl<'a> Job<'a> {
         let Some((file, key)) = jobs.saving else { return work(&job) };
         let cuts = std::iter::successors(jobs.parent, |parent| parent.jobs.parent).count();
         let whole = match file.recall(key) {
-            Some(Entry::Done(tally)) => return Ok(tally),
-            Some(Entry::Cut) => None,
+            Some(SavedJob::Done(tally)) => return Ok(tally),
+            Some(SavedJob::Cut) => None,
             None => {
                 job.due = (cuts < MOST_CUTS).then(|| Instant::now() + 2 * file.period);
                 Some(work(&job)?).filter(|_| !job.is_too_long.load(Relaxed))
@@ -179,13 +179,13 @@ impl<'a> Job<'a> {
         let tally = match whole {
             Some(tally) => tally,
             None => {
-                file.note(key, &Entry::Cut)?;
+                file.note(key, &SavedJob::Cut)?;
                 (job.due, job.is_too_long) = (None, AtomicBool::new(true));
                 work(&job)?
             }
         };
         if job.is_needed() {
-            file.note(key, &Entry::Done(tally.clone()))?;
+            file.note(key, &SavedJob::Done(tally.clone()))?;
         }
         Ok(tally)
     }

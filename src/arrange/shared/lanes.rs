@@ -19,7 +19,7 @@ const LONGEST_ROUND: u64 = 2048;
 const NODES_PER_TICK: u64 = 256;
 
 /// A search tree. Mark `expand` `#[inline(always)]`, so that it has the processor's bit instructions.
-pub(crate) trait Tree: Send + Sync + 'static {
+pub(crate) trait LaneTree: Send + Sync + 'static {
     type Node: Send;
 
     /// Pushes a node's children, the most promising last, and gives any arrangement at it.
@@ -92,13 +92,13 @@ pub(crate) trait Exploration: Send {
     }
 }
 
-pub(crate) fn explore<T: Tree>(tree: T, root: T::Node, want: Want) -> Box<dyn Exploration> {
+pub(crate) fn explore<T: LaneTree>(tree: T, root: T::Node, want: Want) -> Box<dyn Exploration> {
     let mut lanes: Vec<Vec<T::Node>> = (0..LANES).map(|_| Vec::new()).collect();
     lanes[0].push(root);
     Box::new(Lanes { tree, lanes, round: SHORTEST_ROUND, credit: 0, harvest: Harvest::new(want) })
 }
 
-struct Lanes<T: Tree> {
+struct Lanes<T: LaneTree> {
     tree: T,
     lanes: Vec<Vec<T::Node>>,
     round: u64,
@@ -107,7 +107,7 @@ struct Lanes<T: Tree> {
     harvest: Harvest,
 }
 
-impl<T: Tree> Lanes<T> {
+impl<T: LaneTree> Lanes<T> {
     fn is_over(&self) -> bool {
         self.harvest.is_enough() || self.lanes.iter().all(Vec::is_empty)
     }
@@ -126,7 +126,7 @@ impl<T: Tree> Lanes<T> {
     }
 }
 
-impl<T: Tree> Exploration for Lanes<T> {
+impl<T: LaneTree> Exploration for Lanes<T> {
     fn advance(&mut self, nodes: u64, run: &Run) -> Limited<bool> {
         self.credit += i128::from(nodes);
         if self.harvest.want == Want::Each {
@@ -156,7 +156,7 @@ impl<T: Tree> Exploration for Lanes<T> {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
-fn work_lane<T: Tree>(
+fn work_lane<T: LaneTree>(
     tree: &T,
     stack: &mut Vec<T::Node>,
     round: u64,

@@ -65,7 +65,7 @@ pub(crate) fn count(
 pub(crate) type Sets<'a> = Box<dyn Iterator<Item = Limited<Vec<u32>>> + 'a>;
 
 /// Starts a factor's listing, as often as it is needed.
-pub(crate) type Source<'a> = Box<dyn Fn() -> Sets<'a> + 'a>;
+pub(crate) type SetSource<'a> = Box<dyn Fn() -> Sets<'a> + 'a>;
 
 /// The sets that a sweep's paths spell, given the set for a path's choices.
 pub(crate) fn spelt<'a>(
@@ -87,7 +87,7 @@ pub(crate) fn renamed<'a>(sets: Sets<'a>, names: &'a [u32]) -> Sets<'a> {
 
 /// Visits each union of one set from every source. The first source changes fastest.
 pub(crate) fn list(
-    sources: Vec<Source>,
+    sources: Vec<SetSource>,
     limits: &Limits,
     visit: &mut dyn FnMut(Vec<u32>) -> ControlFlow<()>,
 ) -> Limited<ControlFlow<()>> {
@@ -109,7 +109,7 @@ pub(crate) fn list(
 
 /// One factor's sets, over and over.
 struct Wheel<'a> {
-    source: Source<'a>,
+    source: SetSource<'a>,
     rest: Sets<'a>,
     /// All the sets so far while `is_whole`, and after that just the present one.
     seen: Vec<Vec<u32>>,

@@ -32,10 +32,10 @@ pub(crate) struct Fixer<'p> {
 
 /// G as a sum of terms, each linear in the counts of fixed arrangements.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Formula(Vec<Term>);
+pub(crate) struct Formula(Vec<BurnsideTerm>);
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Term {
+struct BurnsideTerm {
     /// The class that it counts. `None` where G is not divided into classes.
     class: Option<PointGroup>,
     /// The weight of each subgroup's count.
@@ -67,7 +67,7 @@ impl<'p> Census<'p> {
             }
             exactly[number] = weights;
         }
-        let term = |(set, weights): (&Vec<Subgroup>, Vec<i64>)| Term {
+        let term = |(set, weights): (&Vec<Subgroup>, Vec<i64>)| BurnsideTerm {
             class: Some(group.class(&set[0])),
             weights: weights.iter().map(|weight| weight * set.len() as i64).collect(),
             divisor: (group.order() / set[0].count_ones(..)) as u64,
@@ -100,7 +100,7 @@ impl<'p> Census<'p> {
         };
         Census {
             subgroups: members.into_iter().enumerate().map(fixer).collect(),
-            formula: Formula(vec![Term { class: None, weights, divisor }]),
+            formula: Formula(vec![BurnsideTerm { class: None, weights, divisor }]),
         }
     }
 }
@@ -141,7 +141,8 @@ mod tests {
     #[test]
     fn counts_that_cannot_all_be_right_give_no_number() {
         let apply = |divisor, fixed: [u32; 2]| {
-            let formula = Formula(vec![Term { class: None, weights: vec![1, -1], divisor }]);
+            let formula =
+                Formula(vec![BurnsideTerm { class: None, weights: vec![1, -1], divisor }]);
             formula.apply(&fixed.map(BigUint::from).each_ref()).ok().map(|found| found.count)
         };
         assert_eq!(apply(2, [7, 1]), Some(3u32.into()));

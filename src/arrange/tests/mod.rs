@@ -30,7 +30,7 @@ fn wazirs(board: &Board) -> Statement {
 fn a_stopped_search_has_a_score_only_where_an_example_meets_the_bound() {
     let problem = Problem::new(wazirs(&Board::new(5, 1).unwrap())).unwrap();
     let stopped = |size, found: &[Placement], bound| {
-        let (run, query) = (Run::unlimited(true), Query { size, ..Query::default() });
+        let (run, query) = (Run::unlimited(true), SolverQuery { size, ..SolverQuery::default() });
         if !found.is_empty() {
             run.found(found.len(), found);
         }
@@ -45,7 +45,7 @@ fn a_stopped_search_has_a_score_only_where_an_example_meets_the_bound() {
     assert_eq!(stopped(Some(3), &[0, 2], 4), (None, [3, 3], None));
     assert_eq!(stopped(Some(4), &[], 4), (None, [4, 4], None));
 
-    let unstarted = Answer::unstarted(&problem, &Query::default(), Stop::Memory);
+    let unstarted = Answer::unstarted(&problem, &SolverQuery::default(), Stop::Memory);
     assert_eq!((unstarted.stop, unstarted.bounds), (Some(Stop::Memory), [0, 5]));
 }
 
@@ -53,7 +53,8 @@ fn a_stopped_search_has_a_score_only_where_an_example_meets_the_bound() {
 fn with_any_memory_an_answer_is_right_or_says_that_it_stopped() {
     let problem = Arc::new(Problem::new(wazirs(&Board::new(4, 3).unwrap())).unwrap());
     for (engine, size) in [(None, None), (Some("general"), None), (Some("general"), Some(6))] {
-        let query = Query { engine: engine.map(String::from), size, ..Query::default() };
+        let query =
+            SolverQuery { engine: engine.map(String::from), size, ..SolverQuery::default() };
         let stops = [0, 1 << 8, 1 << 12, 1 << 16, 1 << 30].map(|bytes| {
             let run = Run::unlimited(true).with_limits(Limits::new(None, bytes));
             let answer = solve(&problem, &query, &run).unwrap();
@@ -71,7 +72,7 @@ fn a_size_may_fill_the_board_and_no_more() {
     let problem = Problem::new(unguard(&[("leap(1,2)", Side::White, None)], &board));
     let problem = Arc::new(problem.unwrap());
     for (size, score) in [(4, Some(4)), (5, None), (usize::MAX, None)] {
-        let query = Query { size: Some(size), ..Query::default() };
+        let query = SolverQuery { size: Some(size), ..SolverQuery::default() };
         assert_eq!(solve(&problem, &query, &Run::unlimited(true)).unwrap().score, score);
     }
 }

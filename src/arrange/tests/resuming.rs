@@ -7,7 +7,12 @@ use super::*;
 use crate::limits::Checkpoint;
 
 /// Runs until so many nodes have been searched. Nothing is written at the end, as after a kill.
-fn killed_after(nodes: u64, problem: &Arc<Problem>, query: &Query, saved: Checkpoint) -> Answer {
+fn killed_after(
+    nodes: u64,
+    problem: &Arc<Problem>,
+    query: &SolverQuery,
+    saved: Checkpoint,
+) -> Answer {
     let is_over = Arc::new(AtomicBool::new(false));
     let limits = Limits::none().with_cancel_flag(is_over.clone());
     let limits = limits.with_checkpoint(Some(Arc::new(saved)));
@@ -51,7 +56,7 @@ fn a_search_that_is_killed_and_resumed_gives_the_same_answer() {
     let mut kills = 0;
     for (statement, engine) in cases {
         let problem = Arc::new(Problem::new(statement).unwrap());
-        let query = Query { engine: engine.map(String::from), ..Query::default() };
+        let query = SolverQuery { engine: engine.map(String::from), ..SolverQuery::default() };
         let run = Run::unlimited(problem.goal.most_is_best());
         let whole = solve(&problem, &query, &run).unwrap();
         let folder = tempfile::tempdir().unwrap();

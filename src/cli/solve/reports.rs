@@ -9,7 +9,7 @@ use crate::board::Board;
 use crate::cli::console::{Console, Outcome, Status, note};
 use crate::cli::files::is_stdout;
 use crate::error::{Error, Result};
-use crate::formats::diagram::{Diagram, Gallery, Group, side_by_side};
+use crate::formats::diagram::{Diagram, DiagramGroup, Gallery, side_by_side};
 use crate::formats::table::TableFormat;
 use crate::request::Report;
 use crate::request::solve::{Boards, Figure, Fitting, Layout, SolveReport};
@@ -150,7 +150,7 @@ impl<'a> Printer<'a> {
             (Some(path), []) => note(&format!("there is nothing to draw in {}", path.display())),
             (Some(path), [only]) if !boards.is_range() => console.save(path, &only.svg())?,
             (Some(path), _) => {
-                let groups = vec![Group { title: String::new(), diagrams: examples }];
+                let groups = vec![DiagramGroup { title: String::new(), diagrams: examples }];
                 console.save(path, &Gallery { title, groups }.svg())?;
             }
         }

@@ -14,7 +14,7 @@ use petgraph::graph::DiGraph;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Built;
-use crate::eval::automaton::{Modes, Node};
+use crate::eval::automaton::{AutomatonNode, Modes};
 use crate::lang::{Mode, Vector};
 
 /// By Steinitz's lemma, vectors in three dimensions can be added in an order that keeps within
@@ -31,7 +31,7 @@ pub(super) struct Envelope(FxHashMap<Vector, Modes>);
 
 impl Envelope {
     /// The envelope of displacements up to this length.
-    pub(super) fn new(nodes: &[Node], length: i64, spend: &mut Spend) -> Built<Envelope> {
+    pub(super) fn new(nodes: &[AutomatonNode], length: i64, spend: &mut Spend) -> Built<Envelope> {
         let mut all: FxHashMap<Vector, Modes> = FxHashMap::default();
         for (periods, bases) in bases_by_periods(nodes, spend)? {
             for (vector, modes) in sums(bases, &periods, length, spend)? {
@@ -50,7 +50,7 @@ impl Envelope {
 
 /// The bases of the routes that end, under the periods of the components that they pass.
 fn bases_by_periods(
-    nodes: &[Node],
+    nodes: &[AutomatonNode],
     spend: &mut Spend,
 ) -> Built<BTreeMap<Periods, Vec<(Vector, Modes)>>> {
     let component = components(nodes);
@@ -95,7 +95,7 @@ fn bases_by_periods(
 }
 
 /// For each node, the number of its strongly connected component.
-fn components(nodes: &[Node]) -> Vec<usize> {
+fn components(nodes: &[AutomatonNode]) -> Vec<usize> {
     let mut graph: DiGraph<(), ()> = DiGraph::new();
     nodes.iter().for_each(|_| _ = graph.add_node(()));
     let legs =

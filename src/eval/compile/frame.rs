@@ -6,17 +6,17 @@ use crate::lang::{Condition, Junction, Measure, Mode, Routes, Vector};
 
 /// A part of the definition, told from others by its address.
 #[derive(Clone, Copy)]
-pub(super) struct Part<'r>(pub &'r Routes);
+pub(super) struct Subexpression<'r>(pub &'r Routes);
 
-impl PartialEq for Part<'_> {
+impl PartialEq for Subexpression<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.0.address() == other.0.address()
     }
 }
 
-impl Eq for Part<'_> {}
+impl Eq for Subexpression<'_> {}
 
-impl Hash for Part<'_> {
+impl Hash for Subexpression<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.0.address().hash(state);
     }
@@ -26,13 +26,13 @@ impl Hash for Part<'_> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Task<'r> {
     /// Go on with the second part.
-    Join(Junction, Part<'r>),
+    Join(Junction, Subexpression<'r>),
     /// Stop, or go round again, at most so many more times.
-    Repeat(Junction, Part<'r>, Option<u32>),
+    Repeat(Junction, Subexpression<'r>, Option<u32>),
     /// Lies under a `Repeat`, and ends it once it has been round a wrapped board.
     Lap,
     Only(Mode),
-    Minus(Part<'r>),
+    Minus(Subexpression<'r>),
     Toward(Vector),
     /// Come to a displacement of zero, having begun at up to so many times the board's size.
     Again(i64),

@@ -13,9 +13,9 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use self::frame::{Frame, Part, Task};
+use self::frame::{Frame, Subexpression, Task};
 use self::subtract::{Survey, has_ray};
-use super::automaton::{Automaton, End, Leg, Modes, Node, Test};
+use super::automaton::{Automaton, AutomatonNode, End, Leg, Modes, Test};
 use super::meter::Meter;
 use crate::board::{Board, Lattice, Topology};
 use crate::lang::{Bend, Condition, Form, Junction, Mode, Routes, Vector};
@@ -82,7 +82,7 @@ enum World {
 
 /// What a builder shares with those that it starts for subtracted parts.
 struct Shared<'r> {
-    surveys: FxHashMap<Part<'r>, Survey>,
+    surveys: FxHashMap<Subexpression<'r>, Survey>,
     nodes: usize,
     work: usize,
     bytes: usize,
@@ -156,9 +156,9 @@ struct Builder<'r, 's> {
     shared: &'s mut Shared<'r>,
     ids: FxHashMap<Rc<State<'r>>, u32>,
     states: Vec<Rc<State<'r>>>,
-    nodes: Vec<Node>,
+    nodes: Vec<AutomatonNode>,
     /// The node being filled.
-    node: Node,
+    node: AutomatonNode,
     tests: FxHashMap<Vec<&'r Condition>, u32>,
     recorded: FxHashMap<Vector, Modes>,
 }
@@ -219,10 +219,10 @@ impl<'r, 's> Builder<'r, 's> {
             }
             Form::Sum(terms) => terms.iter().try_for_each(|term| self.depart(term, from.clone())),
             Form::Minus(kept, dropped) => {
-                self.depart(kept, from.inside(Task::Minus(Part(dropped))))
+                self.depart(kept, from.inside(Task::Minus(Subexpression(dropped))))
             }
             Form::Join(first, junction, next) => {
-                self.depart(first, from.inside(Task::Join(*junction, Part(next))))
+                self.depart(first, from.inside(Task::Join(*junction, Subexpression(next))))
             }
             Form::Repeat(body, limit) => self.repeat(Junction::Then, body, *limit, from),
             Form::RepeatThrough(junction, body, limit) => {
@@ -278,7 +278,7 @@ impl<'r, 's> Builder<'r, 's> {
             from = from.inside(Task::Lap);
         }
         let more = limit.filter(|&limit| self.counts_rounds(body, limit)).map(|limit| limit - 1);
-        self.depart(body, from.inside(Task::Repeat(junction, Part(body), more)))
+        self.depart(body, from.inside(Task::Repeat(junction, Subexpression(body), more)))
     }
 
     /// Whether a repeat must keep to its range. On a board, the edge may always stop it first.

@@ -8,7 +8,7 @@
 use rustc_hash::FxHashMap;
 
 use super::envelope::Envelope;
-use super::frame::{Frame, Part, Task};
+use super::frame::{Frame, Subexpression, Task};
 use super::{Builder, Built, Refusal, World};
 use crate::board::Point;
 use crate::eval::automaton::Modes;
@@ -59,11 +59,11 @@ impl<'r> Builder<'r, '_> {
             | Form::Same(_, inner)
             | Form::From(_, inner)
             | Form::To(_, inner) => self.has(inner, vector, mode)?,
-            _ => self.search(Part(part), vector, mode)?,
+            _ => self.search(Subexpression(part), vector, mode)?,
         })
     }
 
-    fn search(&mut self, part: Part<'r>, vector: Vector, mode: Mode) -> Built<bool> {
+    fn search(&mut self, part: Subexpression<'r>, vector: Vector, mode: Mode) -> Built<bool> {
         if self.shared.surveys.get(&part).is_none_or(|survey| survey.horizon < vector.length()) {
             self.survey(part, (2 * vector.length()).max(NEAREST))?;
         }
@@ -73,7 +73,7 @@ impl<'r> Builder<'r, '_> {
         })
     }
 
-    fn widening(&mut self, part: Part<'r>, vector: Vector, mode: Mode) -> Built<bool> {
+    fn widening(&mut self, part: Subexpression<'r>, vector: Vector, mode: Mode) -> Built<bool> {
         loop {
             let Survey { horizon, ref found, is_complete, .. } = self.shared.surveys[&part];
             if found.get(&vector).is_some_and(|modes| modes.has(mode)) {
@@ -92,7 +92,7 @@ impl<'r> Builder<'r, '_> {
         }
     }
 
-    fn survey(&mut self, part: Part<'r>, horizon: i64) -> Built {
+    fn survey(&mut self, part: Subexpression<'r>, horizon: i64) -> Built {
         let root = Frame::new(Task::Record);
         let survey = self.aside(part, World::Endless, horizon, root, |builder| {
             let (found, is_complete) = (std::mem::take(&mut builder.recorded), !builder.is_cut);
@@ -120,7 +120,12 @@ impl<'r> Builder<'r, '_> {
         })
     }
 
-    fn envelope_rules_out(&mut self, part: Part<'r>, vector: Vector, mode: Mode) -> Built<bool> {
+    fn envelope_rules_out(
+        &mut self,
+        part: Subexpression<'r>,
+        vector: Vector,
+        mode: Mode,
+    ) -> Built<bool> {
         // A route that has forgotten its displacement cannot find its way back.
         if part.0.facts().has_return {
             return Ok(false);
@@ -145,7 +150,7 @@ impl<'r> Builder<'r, '_> {
     /// Builds a part on its own, and reads the result. Its nodes then cease to count.
     fn aside<T>(
         &mut self,
-        part: Part<'r>,
+        part: Subexpression<'r>,
         world: World,
         horizon: i64,
         root: Frame<'r>,

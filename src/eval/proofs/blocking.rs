@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::board::Symmetry;
-use crate::eval::automaton::{Leg, Node};
+use crate::eval::automaton::{AutomatonNode, Leg};
 use crate::eval::content::Content;
 use crate::eval::demands::{Aim, VACANT};
 use crate::eval::meter::Meter;
@@ -55,8 +55,9 @@ impl Mover {
     /// whatever the other pieces are.
     pub(crate) fn blocking_by_form(&self) -> Blocking {
         let nodes = &self.automaton.nodes;
-        let takes = |node: &Node| node.legs.iter().any(|leg| leg.junction == Junction::Take);
-        let may_seize = |node: &Node| node.ends.iter().any(|end| end.modes.seize);
+        let takes =
+            |node: &AutomatonNode| node.legs.iter().any(|leg| leg.junction == Junction::Take);
+        let may_seize = |node: &AutomatonNode| node.ends.iter().any(|end| end.modes.seize);
         let captures = self.automaton.leading_to(|node| may_seize(node) || takes(node));
         let legs_of = |node: usize| nodes[node].legs.iter().filter(|leg| captures[leg.to as usize]);
         let stages = || (1..nodes.len()).filter(|&node| captures[node]);

@@ -43,7 +43,7 @@ impl Undecided {
     }
 }
 
-type Comparison<T> = std::result::Result<T, Undecided>;
+type Compared<T> = std::result::Result<T, Undecided>;
 
 impl Mover {
     /// The rotations and reflections that the board shares with the piece, as it moves and guards
@@ -150,7 +150,7 @@ impl Mover {
         origins: &[usize],
         image: &dyn Fn(usize) -> usize,
         limits: &Limits,
-    ) -> Comparison<Option<Difference>> {
+    ) -> Compared<Option<Difference>> {
         let carried = |cells: Vec<usize>| {
             let mut cells: Vec<usize> = cells.into_iter().map(image).collect();
             cells.sort_unstable();
@@ -198,7 +198,7 @@ impl Mover {
         other: &Mover,
         origins: &[usize],
         limits: &Limits,
-    ) -> Comparison<Option<Difference>> {
+    ) -> Compared<Option<Difference>> {
         // Without a `take`, a piece lands on its only victim, so its guards say everything.
         if [self, other].iter().all(|mover| mover.piece.routes().facts().takes == 0) {
             return Ok(None);
@@ -230,7 +230,7 @@ fn telling_position(
     [ours, theirs]: &[Vec<Route>; 2],
     tenants: &[Tenant],
     limits: &Limits,
-) -> Comparison<Option<Vec<(usize, Tenant)>>> {
+) -> Compared<Option<Vec<(usize, Tenant)>>> {
     limits.tick(0)?;
     for (first, second) in [(ours, theirs), (theirs, ours)] {
         if let Some(position) = open_only_to(first, second, any_content(tenants), limits)? {
@@ -252,7 +252,7 @@ fn open_only_to(
     second: &[Route],
     anything: Contents,
     limits: &Limits,
-) -> Comparison<Option<Positions>> {
+) -> Compared<Option<Positions>> {
     let mut meter = Meter::new(limits);
     for route in first {
         let start = second.partition_point(|rival| rival.target < route.target);

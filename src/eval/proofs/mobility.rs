@@ -26,7 +26,7 @@ const ENEMY: Contents = 0b100;
 type Demands = Vec<(usize, Contents)>;
 
 /// The expected number of moves and captures from each cell that is not a hole.
-pub(crate) struct Mobility {
+pub(crate) struct CellMobility {
     pub by_cell: Vec<f64>,
     /// If not, it comes from a sample of positions.
     pub is_exact: bool,
@@ -39,7 +39,7 @@ impl Mover {
     }
 
     /// Each other cell is occupied with this chance, by a friend or an enemy alike.
-    pub(crate) fn mobility(&self, crowding: f64, limits: &Limits) -> Limited<Mobility> {
+    pub(crate) fn mobility(&self, crowding: f64, limits: &Limits) -> Limited<CellMobility> {
         let mut odds =
             Odds { of_content: [1.0 - crowding, crowding / 2.0, crowding / 2.0], work: 0 };
         let mut by_cell = Vec::new();
@@ -49,11 +49,14 @@ impl Mover {
             let lists = routes(Aim::Move)?.zip(routes(Aim::Guard)?);
             let Some(mean) = lists.and_then(|(moves, guards)| odds.expected(&moves, &guards))
             else {
-                return Ok(Mobility { by_cell: self.sampled(crowding, limits)?, is_exact: false });
+                return Ok(CellMobility {
+                    by_cell: self.sampled(crowding, limits)?,
+                    is_exact: false,
+                });
             };
             by_cell.push(mean);
         }
-        Ok(Mobility { by_cell, is_exact: true })
+        Ok(CellMobility { by_cell, is_exact: true })
     }
 
     pub(in crate::eval) fn sampled(&self, crowding: f64, limits: &Limits) -> Limited<Vec<f64>> {

@@ -17,7 +17,7 @@ const AIMS: [Aim; 2] = [Aim::Move, Aim::Guard];
 const MAX_EXTENT: i64 = 100;
 
 /// A string with no mode: its modifiers, and the rest.
-type Term = (String, String);
+type BetzaTerm = (String, String);
 
 /// The middle of a board that is wide enough to show all of a piece's behaviour.
 struct Bench {
@@ -95,7 +95,7 @@ impl Bench {
     }
 
     /// Every term worth trying, those that say most first.
-    fn terms(&self) -> Vec<Term> {
+    fn terms(&self) -> Vec<BetzaTerm> {
         let whole = |text: String| (String::new(), text);
         let [near, beyond] = [1, 2].map(|times| self.atoms_reached(times));
         let mut terms = Vec::from_iter((near.len() == ATOMS.len()).then(|| whole("U".into())));
@@ -127,7 +127,7 @@ impl Bench {
     }
 
     /// The terms of one atom and manner, for each range that the piece has along its vectors.
-    fn straight_terms(&self, manner: &str, atom: &str) -> Vec<Term> {
+    fn straight_terms(&self, manner: &str, atom: &str) -> Vec<BetzaTerm> {
         let mut directions: Vec<(&str, Vec<Vector>)> = Vec::new();
         for direction in DIRECTIONS {
             let vectors = self.vectors(&format!("{direction}{atom}"));
@@ -160,8 +160,8 @@ impl Bench {
     }
 
     /// The terms that the piece has, in each mode, less those that add nothing.
-    fn chosen(&self, terms: Vec<Term>) -> Vec<Term> {
-        let mut chosen: Vec<(Term, [Vec<Route>; 2], [bool; 2])> = Vec::new();
+    fn chosen(&self, terms: Vec<BetzaTerm>) -> Vec<BetzaTerm> {
+        let mut chosen: Vec<(BetzaTerm, [Vec<Route>; 2], [bool; 2])> = Vec::new();
         for (modifiers, body) in terms {
             let routes = self.routes_of(&format!("{modifiers}{body}"));
             let has = [0, 1].map(|aim| {
@@ -185,7 +185,7 @@ impl Bench {
             };
             chosen[term].2[aim] = had && !chosen[term].1[aim].iter().all(others_have);
         }
-        let with_mode = |((modifiers, body), _, has): (Term, _, [bool; 2])| match has {
+        let with_mode = |((modifiers, body), _, has): (BetzaTerm, _, [bool; 2])| match has {
             [true, true] => Some((modifiers, body)),
             [true, false] => Some((in_mode('m', modifiers), body)),
             [false, true] => Some((in_mode('c', modifiers), body)),
@@ -218,7 +218,7 @@ fn spelt(atom: &str, limit: Option<usize>) -> String {
 }
 
 /// Uses the shorthands, and puts the terms with no modifiers first, so that none reads as a doubling.
-fn shortened(mut terms: Vec<Term>) -> Vec<Term> {
+fn shortened(mut terms: Vec<BetzaTerm>) -> Vec<BetzaTerm> {
     for (straight, diagonal, both) in [("W", "F", "K"), ("R", "B", "Q")] {
         for at in 0..terms.len() {
             let (modifiers, body) = terms[at].clone();
@@ -230,7 +230,7 @@ fn shortened(mut terms: Vec<Term>) -> Vec<Term> {
             };
             let partner = (modifiers, format!("{diagonal}{range}"));
             if let Some(other) = terms.iter().position(|term| *term == partner) {
-                (terms[at].1, terms[other]) = (format!("{both}{range}"), Term::default());
+                (terms[at].1, terms[other]) = (format!("{both}{range}"), BetzaTerm::default());
             }
         }
     }
@@ -256,7 +256,7 @@ fn range_of(body: &str) -> Option<usize> {
 }
 
 /// What Fairy-Stockfish does not read as we do in a term, if anything.
-fn foreign_part((modifiers, body): &Term) -> Option<&'static str> {
+fn foreign_part((modifiers, body): &BetzaTerm) -> Option<&'static str> {
     let is_line = body.starts_with(['R', 'B', 'Q']);
     let rides = is_line || body.len() > 1;
     Some(match modifiers.chars().next_back() {

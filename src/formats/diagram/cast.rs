@@ -14,7 +14,7 @@ pub(super) struct Symbol {
     pub degrees: u16,
 }
 
-pub(super) struct Kind {
+pub(super) struct DrawnKind {
     pub name: String,
     /// Capital letters: one, until the alphabet runs out.
     pub label: String,
@@ -25,7 +25,7 @@ pub(super) struct Kind {
 
 /// The kinds of piece in some diagrams, in order of appearance.
 pub(super) struct Cast<'a> {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<DrawnKind>,
     by_name: FxHashMap<&'a str, usize>,
 }
 
@@ -66,12 +66,12 @@ impl<'a> Cast<'a> {
                 .or_else(|| spare.find(&mut claim))
                 .unwrap_or_default();
             let symbol = piece.symbol.and_then(symbol).filter(|&symbol| symbols.insert(symbol));
-            Kind { name: printable(&piece.name), label, symbol, sides }
+            DrawnKind { name: printable(&piece.name), label, symbol, sides }
         });
         Cast { kinds: kinds.collect(), by_name }
     }
 
-    pub(super) fn kind(&self, piece: &DrawnPiece) -> &Kind {
+    pub(super) fn kind(&self, piece: &DrawnPiece) -> &DrawnKind {
         &self.kinds[self.by_name[piece.name.as_str()]]
     }
 }

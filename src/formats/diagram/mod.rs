@@ -16,7 +16,7 @@ use std::fmt;
 use crate::board::{Board, Cell, Side, Topology};
 use crate::text::one_line;
 
-pub(crate) use svg::{Gallery, Group, Parts, cell_outline, centre};
+pub(crate) use svg::{DiagramGroup, Gallery, Parts, cell_outline, centre};
 pub(crate) use text::{TextStyle, side_by_side};
 
 /// A board and what is shown on it. It displays as text.

@@ -145,8 +145,8 @@ fn gallery() -> Gallery {
     let mut guarded = small("a pair", "a1 c1 b3");
     guarded.mark(Mark::Guard, cells("a1 c1"));
     let groups = vec![
-        Group { title: "Axial: 1".to_owned(), diagrams: vec![guarded] },
-        Group {
+        DiagramGroup { title: "Axial: 1".to_owned(), diagrams: vec![guarded] },
+        DiagramGroup {
             title: "Rotary: 2".to_owned(),
             diagrams: vec![small("", "a1 c3"), small("", "a2 c2")],
         },
@@ -176,7 +176,7 @@ fn names_stay_text_in_svg() {
     let name = "<script>&\u{0}</text>";
     let mut diagram = small(name, "a1 b2");
     diagram.pieces[0].name = name.to_owned();
-    let group = Group { title: name.to_owned(), diagrams: vec![diagram.clone()] };
+    let group = DiagramGroup { title: name.to_owned(), diagrams: vec![diagram.clone()] };
     let sheet = Gallery { title: name.to_owned(), groups: vec![group] };
     for svg in [diagram.svg(), sheet.svg(), diagram.svg_parts().legend[0].icons[0].clone()] {
         assert!(svg.contains("&lt;script&gt;&amp; &lt;/text&gt;"));

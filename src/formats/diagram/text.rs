@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::cast::{Cast, Kind, Symbol};
+use super::cast::{Cast, DrawnKind, Symbol};
 use super::layout::{file_name, hexagonal_names, level_name, spot};
 use super::marks::{COUNT_MEANING, Contents, Grid, Sign};
 use super::{Diagram, joined_edges, printable, wrap};
@@ -267,7 +267,7 @@ impl Pen<'_> {
         contents.signs().fold(bare, |face, sign| self.sign(sign, &face))
     }
 
-    fn piece(&self, kind: &Kind, side: Side) -> String {
+    fn piece(&self, kind: &DrawnKind, side: Side) -> String {
         // Few terminal fonts have Unicode's turned figures, so those pieces keep their letters.
         match (self.style, kind.symbol, side) {
             (TextStyle::Colour, Some(Symbol { figure, degrees: 0 }), _) => {
@@ -300,7 +300,7 @@ impl Pen<'_> {
             let faces: Vec<_> = kind.sides.iter().map(|&side| self.piece(kind, side)).collect();
             entries.push(format!("{} {}", faces.join("/"), kind.name));
         }
-        let lettered = |kind: &Kind| self.piece(kind, Side::Black).is_ascii();
+        let lettered = |kind: &DrawnKind| self.piece(kind, Side::Black).is_ascii();
         if self.cast.kinds.iter().any(|kind| kind.sides.contains(&Side::Black) && lettered(kind)) {
             entries.push("(Black in lower case)".to_owned());
         }

@@ -3,9 +3,9 @@
 use super::block::Blocks;
 use super::grid::{Grid, Layout};
 use super::line::{Alphabet, ArrayLine, EXPECTED_CELL, Form};
-use super::popeye::{Opening, Problem, Twin};
+use super::popeye::{Opening, PopeyeProblem, Twin};
 use super::row::Row;
-use super::source::{Line, Source};
+use super::source::{LineSource, TextLine};
 use crate::board::Board;
 use crate::error::Result;
 use crate::text::{Lines, excerpt};
@@ -23,7 +23,7 @@ pub(super) enum Body {
 
 /// The boards of a file, one at a time, so that a batch takes no more memory than its largest.
 pub(crate) struct BoardTexts<'a> {
-    source: Source<'a>,
+    source: LineSource<'a>,
     blocks: Blocks,
     /// The board for Popeye's lists, which do not show one.
     board: Result<Board>,
@@ -41,13 +41,13 @@ impl<'a> BoardTexts<'a> {
         board: Result<Board>,
         is_batch: bool,
     ) -> BoardTexts<'a> {
-        let (source, blocks) = (Source::new(lines, alphabet), Blocks::new(is_batch));
+        let (source, blocks) = (LineSource::new(lines, alphabet), Blocks::new(is_batch));
         let waiting = Box::new(std::iter::empty());
         BoardTexts { source, blocks, board, waiting, boards: 0, follows_answer: false }
     }
 
     fn board(&mut self) -> Result<Option<BoardText>> {
-        let mut heading: Vec<Line> = Vec::new();
+        let mut heading: Vec<TextLine> = Vec::new();
         self.source.taken = 0;
         let grid = loop {
             let Some(mut line) = self.source.take_if(|_| true)? else {
@@ -90,7 +90,7 @@ impl<'a> BoardTexts<'a> {
     }
 
     /// Words with no board below them may be a board with wrong letters.
-    fn after_the_last(&mut self, mut heading: Vec<Line>) -> Result<Option<BoardText>> {
+    fn after_the_last(&mut self, mut heading: Vec<TextLine>) -> Result<Option<BoardText>> {
         match heading.pop() {
             Some(line) => {
                 let row = Row::read(&line.text, line.number, 1)
@@ -105,8 +105,8 @@ impl<'a> BoardTexts<'a> {
     }
 
     /// Whether some words are as wide as the line below, and so may be a row with wrong letters.
-    fn is_like_next_row(&mut self, line: &Line) -> Result<bool> {
-        let row = |line: &Line| Row::read(&line.text, line.number, 1).ok();
+    fn is_like_next_row(&mut self, line: &TextLine) -> Result<bool> {
+        let row = |line: &TextLine| Row::read(&line.text, line.number, 1).ok();
         let (Some(own), Some(next)) = (row(line), self.source.peek()?) else { return Ok(false) };
         let width = match &next.form {
             Form::Row(next) => Some(next.written_width()),
@@ -116,7 +116,7 @@ impl<'a> BoardTexts<'a> {
         Ok(!next.follows_blank && width == Some(own.written_width()))
     }
 
-    fn faulty(&self, line: &Line, column: usize, cause: &str) -> crate::error::Error {
+    fn faulty(&self, line: &TextLine, column: usize, cause: &str) -> crate::error::Error {
         let strings_after_close =
             line.text.split_once(['}', ']']).map(|(_, rest)| rest.contains('"'));
         let cause = match line.text.matches(['{', '[']).count() {
@@ -139,7 +139,7 @@ impl<'a> BoardTexts<'a> {
         let mut in_line = rows.len();
         while fields.trim().is_empty() {
             let is_open = rows.pop_if(|row| row.marks.is_empty()).is_some();
-            let continues = |next: &Line| match &next.form {
+            let continues = |next: &TextLine| match &next.form {
                 Form::Joined(more, _) if more[0].marks.is_empty() => true,
                 Form::Joined(..) | Form::Row(_) => is_open && !next.follows_blank,
                 _ => false,
@@ -193,16 +193,18 @@ impl<'a> BoardTexts<'a> {
             self.follows_answer = array.has_answer;
             // Without brackets, several rows with no comma after them are a whole board.
             let runs_on = array.strings.len() == 1 || ends_in_comma;
-            let continues = |next: &Line| {
+            let continues = |next: &TextLine| {
                 is_bracketed
                     || runs_on && matches!(next.form, Form::Array(_)) && !next.follows_blank
             };
             let next = if array.closes { None } else { self.source.take_if(continues)? };
             match next {
-                Some(Line { form: Form::Array(more), number: next, text, .. }) if !more.opens => {
+                Some(TextLine { form: Form::Array(more), number: next, text, .. })
+                    if !more.opens =>
+                {
                     (array, number, ends_in_comma) = (more, next, text.trim_end().ends_with(','));
                 }
-                Some(line @ Line { form: Form::Faulty(column, cause), .. }) => {
+                Some(line @ TextLine { form: Form::Faulty(column, cause), .. }) => {
                     return Err(self.faulty(&line, column, cause));
                 }
                 None if array.closes || !is_bracketed => {
@@ -214,9 +216,9 @@ impl<'a> BoardTexts<'a> {
     }
 
     /// The starting position of a game in PGN. Its moves run to the next tag.
-    fn game(&mut self, first: Line) -> Result<Grid> {
+    fn game(&mut self, first: TextLine) -> Result<Grid> {
         let (number, mut grid, mut next) = (first.number, None, Some(first));
-        while let Some(Line { form: Form::Tag(name, value, column), number, .. }) = next {
+        while let Some(TextLine { form: Form::Tag(name, value, column), number, .. }) = next {
             let is_fen = |name: &str| name.eq_ignore_ascii_case("fen");
             if is_fen(&name) {
                 grid = Some(self.in_string(&value, number, column)?);
@@ -226,7 +228,7 @@ impl<'a> BoardTexts<'a> {
                 _ => false,
             })?;
         }
-        let begins_moves = |next: &Line| {
+        let begins_moves = |next: &TextLine| {
             let text = next.text.trim();
             let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit());
             let is_numbered = after_number.len() < text.len() && after_number.starts_with('.');
@@ -245,17 +247,17 @@ impl<'a> BoardTexts<'a> {
 
     /// A bare list of pieces runs on until it names a side again. With any other of Popeye's
     /// commands, all that is left is a Popeye file.
-    fn popeye(&mut self, mut heading: Vec<Line>, first: Line) -> Result<Option<BoardText>> {
+    fn popeye(&mut self, mut heading: Vec<TextLine>, first: TextLine) -> Result<Option<BoardText>> {
         let commands = heading.iter().position(|line| matches!(line.form, Form::Popeye(_)));
         let mut lines = heading.split_off(commands.unwrap_or(heading.len()));
         lines.push(first);
-        let is_command = |line: &Line| matches!(line.form, Form::Popeye(opening) if !matches!(opening, Opening::List(_)));
-        let named = |line: &Line| {
+        let is_command = |line: &TextLine| matches!(line.form, Form::Popeye(opening) if !matches!(opening, Opening::List(_)));
+        let named = |line: &TextLine| {
             if let Form::Popeye(Opening::List(named)) = line.form { named } else { 0 }
         };
         let (mut is_file, mut so_far) = (lines.iter().any(is_command), named(&lines[0]));
         while !is_file {
-            let continues = |next: &Line| {
+            let continues = |next: &TextLine| {
                 !next.follows_blank
                     || matches!(next.form, Form::Popeye(_)) && named(next) & so_far == 0
             };
@@ -271,7 +273,7 @@ impl<'a> BoardTexts<'a> {
         if is_file {
             lines.extend(self.source.rest()?);
         }
-        let problems = Problem::read_lines(self.source.name(), &lines, &self.board.clone()?)?;
+        let problems = PopeyeProblem::read_lines(self.source.name(), &lines, &self.board.clone()?)?;
         let title = title(&heading);
         self.waiting = Box::new(problems.into_iter().flat_map(move |problem| {
             let title = problem.credits.summary().or(title.clone());
@@ -286,7 +288,7 @@ impl<'a> BoardTexts<'a> {
     }
 }
 
-fn title(heading: &[Line]) -> Option<String> {
+fn title(heading: &[TextLine]) -> Option<String> {
     let lines = heading.iter().map(|line| line.text.trim_matches([' ', '\t', ',', ';', '"']));
     (!heading.is_empty()).then(|| excerpt(&Vec::from_iter(lines).join(" ")))
 }

@@ -3,7 +3,7 @@
 use super::grid::{Grid, Layout};
 use super::line::{EXPECTED_CELL, Form};
 use super::row::{Mark, Row};
-use super::source::{Line, Source};
+use super::source::{LineSource, TextLine};
 use crate::error::{Error, Result};
 
 /// What the earlier blocks of a file say about its blank lines.
@@ -23,8 +23,8 @@ impl Blocks {
     /// and empty rows.
     pub(super) fn read(
         &mut self,
-        source: &mut Source,
-        first: Line,
+        source: &mut LineSource,
+        first: TextLine,
         boards: usize,
     ) -> Result<Option<Grid>> {
         let follows_blank = first.follows_blank || matches!(first.form, Form::EmptyRow(_));
@@ -49,7 +49,7 @@ impl Blocks {
     /// Refuses a block that may be part of another, or several boards.
     fn check_ends(
         &mut self,
-        source: &mut Source,
+        source: &mut LineSource,
         rows: &[Row],
         follows_blank: bool,
         boards: usize,
@@ -82,7 +82,7 @@ impl Blocks {
 }
 
 /// The rows of a block, and whether a spreadsheet's empty row ended it.
-fn rows(source: &mut Source, first: Line) -> Result<(Vec<Row>, bool)> {
+fn rows(source: &mut LineSource, first: TextLine) -> Result<(Vec<Row>, bool)> {
     let (mut forms, mut next) = (Vec::new(), Some(first));
     let (mut has_row, mut shows_vacancy, mut ends_blank) = (false, false, false);
     while let Some(line) = next {
@@ -163,8 +163,8 @@ fn take_files(rows: &mut Vec<Row>) -> Option<usize> {
 }
 
 /// The entries below a diagram, as in `K/k king   o safe`, each with its line.
-fn key(source: &mut Source, rows: &[Row]) -> Result<Vec<(usize, String)>> {
-    let begins_key = |line: &Line| {
+fn key(source: &mut LineSource, rows: &[Row]) -> Result<Vec<(usize, String)>> {
+    let begins_key = |line: &TextLine| {
         let mut words = line.text.split_whitespace();
         let label = words.next().and_then(|label| label.split('/').next()).unwrap_or_default();
         let is_drawn =
@@ -187,13 +187,13 @@ fn key(source: &mut Source, rows: &[Row]) -> Result<Vec<(usize, String)>> {
     Ok(entries)
 }
 
-fn stray_blank(source: &Source, line: usize) -> Error {
+fn stray_blank(source: &LineSource, line: usize) -> Error {
     let cause = "the blank line above may end a board or be a stray one: remove it, or pass \
                  --batch to make every blank line end a board";
     source.fault(line, cause)
 }
 
-fn mixed(source: &Source, line: usize) -> Error {
+fn mixed(source: &LineSource, line: usize) -> Error {
     let cause = "these lines may be the rows of one board or a board each: put a blank line \
                  between boards";
     source.fault(line, cause)

@@ -16,12 +16,12 @@ mod state;
 
 pub(crate) use batch::{BoardText, BoardTexts};
 pub(crate) use list::{piece_and_cells, read_cells};
-pub(crate) use popeye::{Problem as PopeyeProblem, Twin};
+pub(crate) use popeye::{PopeyeProblem, Twin};
 pub(crate) use state::{CastlingMark, WrittenState};
 
 use self::batch::Body;
 use self::line::Alphabet;
-use super::frame::Frame;
+use super::frame::BoardFrame;
 use crate::board::{Cell, Side};
 use crate::error::{Error, Result};
 use crate::eval::{MoverCache, Position};
@@ -79,14 +79,18 @@ pub(crate) struct PositionReader<'a> {
     /// The default legends: for a board with a vacant letter in it, for other boards, and for
     /// lists.
     defaults: [Legend; 3],
-    frame: Frame,
+    frame: BoardFrame,
     movers: MoverCache,
     /// Whether the caller takes account of neutral pieces and of moves to be played.
     is_for_play: bool,
 }
 
 impl<'a> PositionReader<'a> {
-    pub(crate) fn new(library: &'a Library, letters: Option<&str>, frame: &Frame) -> Result<Self> {
+    pub(crate) fn new(
+        library: &'a Library,
+        letters: Option<&str>,
+        frame: &BoardFrame,
+    ) -> Result<Self> {
         let chosen = letters.map(|name| library.legend(name)).transpose()?;
         let defaults =
             [library.legend("chesscover")?, library.legend("fen")?, library.legend("problemist")?];
@@ -174,7 +178,7 @@ impl Position {
     /// # Ok::<(), leaprider::Error>(())
     /// ```
     pub fn read(library: &Library, text: &str) -> Result<Position> {
-        let mut reader = PositionReader::new(library, None, &Frame::default())?;
+        let mut reader = PositionReader::new(library, None, &BoardFrame::default())?;
         Ok(reader.read_one("board", text)?.position)
     }
 }

@@ -11,26 +11,26 @@ use crate::text::Lines;
 const CHARACTERS_PER_CELL: usize = 8;
 
 /// A line that is neither blank nor a comment.
-pub(super) struct Line {
+pub(super) struct TextLine {
     pub number: usize,
     pub text: String,
     pub form: Form,
     pub follows_blank: bool,
 }
 
-pub(super) struct Source<'a> {
+pub(super) struct LineSource<'a> {
     lines: Lines<'a>,
     pub alphabet: Alphabet,
     /// The number of the last line read.
     pub number: usize,
-    ahead: Option<Line>,
+    ahead: Option<TextLine>,
     /// The characters taken since the board being read began.
     pub taken: usize,
 }
 
-impl<'a> Source<'a> {
-    pub(super) fn new(lines: Lines<'a>, alphabet: Alphabet) -> Source<'a> {
-        Source { lines, alphabet, number: 0, ahead: None, taken: 0 }
+impl<'a> LineSource<'a> {
+    pub(super) fn new(lines: Lines<'a>, alphabet: Alphabet) -> LineSource<'a> {
+        LineSource { lines, alphabet, number: 0, ahead: None, taken: 0 }
     }
 
     pub(super) fn name(&self) -> &str {
@@ -45,7 +45,7 @@ impl<'a> Source<'a> {
         Error::new(cause.to_string()).at_line(self.name(), line, Some(column))
     }
 
-    pub(super) fn peek(&mut self) -> Result<Option<&mut Line>> {
+    pub(super) fn peek(&mut self) -> Result<Option<&mut TextLine>> {
         let mut follows_blank = false;
         while self.ahead.is_none() {
             let Some(text) = self.next_text()? else { break };
@@ -54,7 +54,7 @@ impl<'a> Source<'a> {
             if text.trim().is_empty() && (text.is_empty() || text.contains(' ')) {
                 follows_blank = true;
             } else if let Some(form) = self.alphabet.form(&text, self.number) {
-                self.ahead = Some(Line { number: self.number, text, form, follows_blank });
+                self.ahead = Some(TextLine { number: self.number, text, form, follows_blank });
             }
         }
         Ok(self.ahead.as_mut())
@@ -62,8 +62,8 @@ impl<'a> Source<'a> {
 
     pub(super) fn take_if(
         &mut self,
-        is_wanted: impl FnOnce(&Line) -> bool,
-    ) -> Result<Option<Line>> {
+        is_wanted: impl FnOnce(&TextLine) -> bool,
+    ) -> Result<Option<TextLine>> {
         self.peek()?;
         let line = self.ahead.take_if(|line| is_wanted(line));
         self.taken += line.as_ref().map_or(0, |line| size(&line.text));

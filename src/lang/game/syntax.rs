@@ -2,7 +2,7 @@
 
 use crate::board::Board;
 use crate::lang::diagnostic::Diagnostic;
-use crate::lang::grammar::{Node, Rule, parse};
+use crate::lang::grammar::{Rule, SyntaxNode, parse};
 use crate::lang::layout::Chunk;
 use crate::lang::parser::{Reader, child, children};
 use crate::lang::source::Span;
@@ -109,7 +109,7 @@ pub(super) fn lone_clauses(span: &Span) -> Result<Vec<Phrase>, Vec<Diagnostic>> 
 impl Reader<'_> {
     pub(in crate::lang) fn rule_item(
         &mut self,
-        node: &Node,
+        node: &SyntaxNode,
         help: &str,
     ) -> Result<RuleItem, Diagnostic> {
         let parameters = children(node, Rule::parameters).flat_map(|l| children(&l, Rule::name));
@@ -124,7 +124,7 @@ impl Reader<'_> {
         })
     }
 
-    fn phrase(&mut self, node: &Node) -> Result<Phrase, Diagnostic> {
+    fn phrase(&mut self, node: &SyntaxNode) -> Result<Phrase, Diagnostic> {
         let (form, span) = (node.as_rule(), self.tight_span(node));
         let (expressions, phrases) = Default::default();
         let mut phrase = Phrase { form, span, expressions, phrases, board: None, letters: None };
@@ -149,7 +149,7 @@ impl Reader<'_> {
 
     pub(in crate::lang) fn play_assertion(
         &mut self,
-        node: &Node,
+        node: &SyntaxNode,
     ) -> Result<PlayAssertionItem, Diagnostic> {
         let mut texts = children(node, Rule::text).map(|text| self.unquoted(&text));
         let (position, moves) = (texts.next().expect("the grammar demands it"), texts.next());
@@ -164,7 +164,7 @@ impl Reader<'_> {
         })
     }
 
-    fn play_claim(&self, node: &Node) -> Result<PlayClaim, Diagnostic> {
+    fn play_claim(&self, node: &SyntaxNode) -> Result<PlayClaim, Diagnostic> {
         let span = self.tight_span(node);
         let word = children(node, Rule::play_verb).next().map(|verb| verb.as_str().to_lowercase());
         let verb = match word.as_deref() {

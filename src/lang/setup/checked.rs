@@ -4,10 +4,10 @@ use crate::board::Board;
 use crate::lang::piece::Piece;
 
 /// Some kinds of piece: bit `i` stands for the army's member `i`.
-pub(crate) type Group = u64;
+pub(crate) type KindGroup = u64;
 
 /// The bit that stands, in a group, for the pieces of the second rank.
-pub(crate) const FRONT: Group = 1 << 63;
+pub(crate) const FRONT: KindGroup = 1 << 63;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
@@ -30,22 +30,22 @@ impl Member {
 #[derive(Clone, Debug)]
 pub(crate) enum Test {
     /// Each of the first has one of the second on one side, and one of the third on the other.
-    Between(Group, Group, Group),
+    Between(KindGroup, KindGroup, KindGroup),
     /// Each of the first is on the other colour than each of the second.
-    OppositeColours(Group, Group),
+    OppositeColours(KindGroup, KindGroup),
     /// The pieces are shared between the colours as evenly as they can be.
-    SplitByColour(Group),
-    SameColour(Group),
+    SplitByColour(KindGroup),
+    SameColour(KindGroup),
     /// Each of the first is to the left of each of the second.
-    LeftOf(Group, Group),
+    LeftOf(KindGroup, KindGroup),
     /// Each of the first has one of the second beside it.
-    NextTo(Group, Group),
+    NextTo(KindGroup, KindGroup),
     /// Each stands on a cell from which this piece guards something.
-    Stands(Group, Piece),
+    Stands(KindGroup, Piece),
     /// Each of the first is guarded by one of the second.
-    Guarded(Group, Group),
+    Guarded(KindGroup, KindGroup),
     /// No piece of the group is guarded by Black.
-    Unattacked(Group),
+    Unattacked(KindGroup),
     Not(Box<Test>),
     All(Vec<Test>),
     Any(Vec<Test>),
@@ -67,7 +67,7 @@ impl Test {
     }
 
     /// The pieces that it speaks of.
-    pub(crate) fn subjects(&self) -> Group {
+    pub(crate) fn subjects(&self) -> KindGroup {
         let own = |part: &&Test| match **part {
             Test::Between(a, b, c) => a | b | c,
             Test::OppositeColours(a, b) | Test::LeftOf(a, b) | Test::NextTo(a, b) => a | b,
@@ -85,7 +85,7 @@ impl Test {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub(crate) struct SetupRule {
     /// The rule's name, as the setup writes it.
     pub name: String,
     pub help: String,
@@ -102,7 +102,7 @@ pub(crate) struct Setup {
     pub army: Vec<Member>,
     /// The piece that fills the second rank.
     pub front: Option<Member>,
-    pub rules: Vec<Rule>,
+    pub rules: Vec<SetupRule>,
 }
 
 impl Setup {

@@ -4,5 +4,5 @@ mod checked;
 mod reader;
 mod rules;
 
-pub(crate) use checked::{FRONT, Group, Member, Setup, Test};
+pub(crate) use checked::{FRONT, KindGroup, Member, Setup, Test};
 pub(super) use reader::SetupReader;

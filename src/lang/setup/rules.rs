@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::checked::{FRONT, Group, Member, Rule, Setup, Test};
+use super::checked::{FRONT, KindGroup, Member, Setup, SetupRule, Test};
 use crate::lang::diagnostic::{Diagnostic, MOST_SHOWN};
 use crate::lang::expand::Expander;
 use crate::lang::names::{NameCheck, arity_fault};
@@ -40,7 +40,7 @@ pub(in crate::lang) type Pieces<'a> = &'a dyn Fn(&Name) -> Result<Piece, Vec<Dia
 struct Context<'c> {
     /// The setup, and its term that is being read. `None` if a rule is only being checked.
     setup: Option<(&'c Setup, &'c Span)>,
-    bindings: &'c [(&'c str, Group)],
+    bindings: &'c [(&'c str, KindGroup)],
     depth: usize,
 }
 
@@ -89,7 +89,7 @@ impl<'a> RuleReader<'a> {
             self.faults.push(Diagnostic::new(&twin.span, message));
         }
         let context = Context { setup: None, bindings: &[], depth: 0 };
-        self.apply(&rule.name, rule, vec![Group::MAX; rule.parameters.len()], context);
+        self.apply(&rule.name, rule, vec![KindGroup::MAX; rule.parameters.len()], context);
     }
 
     /// Each term is a rule of its own, and so is each part of one that is joined by `and`.
@@ -97,7 +97,7 @@ impl<'a> RuleReader<'a> {
         &mut self,
         terms: impl Iterator<Item = &'a Expr>,
         setup: Option<&Setup>,
-    ) -> Option<Vec<Rule>> {
+    ) -> Option<Vec<SetupRule>> {
         let terms = terms.flat_map(|term| operands(term, Operator::And).unwrap_or(vec![term]));
         all(terms.map(|term| {
             let context = Context { setup: setup.zip(Some(&term.span)), bindings: &[], depth: 0 };
@@ -106,7 +106,11 @@ impl<'a> RuleReader<'a> {
                 _ => None,
             };
             let name = term.span.text().split_whitespace().collect::<Vec<_>>().join(" ");
-            Some(Rule { name, help: help.unwrap_or_default(), test: self.test(term, context)? })
+            Some(SetupRule {
+                name,
+                help: help.unwrap_or_default(),
+                test: self.test(term, context)?,
+            })
         }))
     }
 
@@ -180,7 +184,7 @@ impl<'a> RuleReader<'a> {
             "same_colour" => Test::SameColour(first | last),
             "left_of" => Test::LeftOf(first, last),
             "next_to" => Test::NextTo(first, last),
-            "guarded" => Test::Guarded(first, groups.get(1).copied().unwrap_or(Group::MAX)),
+            "guarded" => Test::Guarded(first, groups.get(1).copied().unwrap_or(KindGroup::MAX)),
             _ => Test::Unattacked(first),
         })
     }
@@ -189,7 +193,7 @@ impl<'a> RuleReader<'a> {
         &mut self,
         name: &'a Name,
         rule: &'a Definition,
-        groups: Vec<Group>,
+        groups: Vec<KindGroup>,
         context: Context,
     ) -> Option<Test> {
         if let Some(start) = self.path.iter().position(|&(_, open)| std::ptr::eq(open, rule)) {
@@ -226,12 +230,12 @@ impl<'a> RuleReader<'a> {
     }
 
     /// A group of pieces whose places on the first rank are to be tested.
-    fn on_rank(&mut self, expr: &Expr, context: Context) -> Option<Group> {
+    fn on_rank(&mut self, expr: &Expr, context: Context) -> Option<KindGroup> {
         let group = self.group(expr, context)? & !FRONT;
         self.demand_some(group, expr, context, "is not on the first rank")
     }
 
-    fn group(&mut self, expr: &Expr, context: Context) -> Option<Group> {
+    fn group(&mut self, expr: &Expr, context: Context) -> Option<KindGroup> {
         let group = self.members(expr, context)?;
         self.demand_some(group, expr, context, "is not in the army")
     }
@@ -239,11 +243,11 @@ impl<'a> RuleReader<'a> {
     /// A rule about no piece would hold or fail for no reason that its writer meant.
     fn demand_some(
         &mut self,
-        group: Group,
+        group: KindGroup,
         expr: &Expr,
         context: Context,
         why: &str,
-    ) -> Option<Group> {
+    ) -> Option<KindGroup> {
         let (Some((_, term)), 0) = (context.setup, group) else { return Some(group) };
         let fault = Diagnostic::new(&expr.span, format!("`{}` {why}", excerpt(expr.span.text())));
         self.refuse(match self.path.first() {
@@ -252,7 +256,7 @@ impl<'a> RuleReader<'a> {
         })
     }
 
-    fn members(&mut self, expr: &Expr, context: Context) -> Option<Group> {
+    fn members(&mut self, expr: &Expr, context: Context) -> Option<KindGroup> {
         if let Some(parts) = operands(expr, Operator::Or) {
             let groups = all(parts.iter().map(|part| self.members(part, context)))?;
             return Some(groups.iter().fold(0, |union, group| union | group));
@@ -272,7 +276,7 @@ impl<'a> RuleReader<'a> {
         let is_hidden = self.scope.user.get(ANY).is_some() && !name.span.source.is_standard;
         let is_any = name.text == ANY && !is_hidden;
         let piece = if is_any { None } else { Some(self.piece(name)?) };
-        let Some((setup, _)) = context.setup else { return Some(Group::MAX) };
+        let Some((setup, _)) = context.setup else { return Some(KindGroup::MAX) };
         let those = |is_meant: &dyn Fn(&Member) -> bool| {
             let bits = setup.army.iter().enumerate().map(|(index, member)| (1 << index, member));
             let bits = bits.chain(setup.front.iter().map(|member| (FRONT, member)));

@@ -12,7 +12,7 @@ use super::engine::engine;
 use super::generator::disagreement;
 use super::laws::Laws;
 use super::plain::Referee;
-use super::problem::Node;
+use super::problem::SolutionNode;
 use super::state::{Owner, State, Unit};
 use super::{Named, named_moves};
 use crate::board::{Side, with_words};
@@ -33,7 +33,7 @@ pub(crate) struct Verdicts {
     pub positions: u64,
     pub wins: u64,
     /// A position from which mate takes longest, and the best play from it.
-    pub longest: Option<(State, Vec<Node>)>,
+    pub longest: Option<(State, Vec<SolutionNode>)>,
 }
 
 /// `material` has the kind and side of each piece. Both sides must have some.
@@ -188,7 +188,7 @@ fn best_play(
     solved: &Solved,
     start: &State,
     moves: u32,
-) -> Attempt<Vec<Node>> {
+) -> Attempt<Vec<SolutionNode>> {
     let quickest = |state: &State| -> Attempt<Option<(u32, Named)>> {
         let distance = |named: Named| {
             let (row, cell) = space.locate(&named.play.after);
@@ -203,7 +203,7 @@ fn best_play(
     for left in (1..=moves).rev() {
         let (_, attack) =
             next.take().filter(|(moves, _)| *moves == left).ok_or_else(disagreement)?;
-        line.push(Node::of(referee, &state, &attack, left == 1)?);
+        line.push(SolutionNode::of(referee, &state, &attack, left == 1)?);
         let mut longest = None;
         for defence in named_moves(referee, &attack.play.after)? {
             let answer = quickest(&defence.play.after)?
@@ -215,7 +215,7 @@ fn best_play(
         }
         match longest {
             Some(defence) => {
-                line.push(Node::of(referee, &attack.play.after, &defence, false)?);
+                line.push(SolutionNode::of(referee, &attack.play.after, &defence, false)?);
                 state = defence.play.after;
             }
             None if referee.check(&attack.play.after, Side::Black)?.is_none() => {

@@ -72,7 +72,7 @@ impl Listed {
     }
 }
 
-struct Route<const W: usize> {
+struct RowRoute<const W: usize> {
     origin: usize,
     landing: usize,
     vacant: Bits<W>,
@@ -82,19 +82,19 @@ struct Route<const W: usize> {
 }
 
 /// The routes of one piece.
-struct Piece<const W: usize> {
+struct PieceRoutes<const W: usize> {
     side: Side,
     is_royal: bool,
     /// The quiet routes, by origin. The last piece has them all in the first list, less its leaps.
-    quiet: Vec<Vec<Route<W>>>,
+    quiet: Vec<Vec<RowRoute<W>>>,
     /// The captures, by origin. The last piece has them by their first victim.
-    captures: Vec<Vec<Route<W>>>,
+    captures: Vec<Vec<RowRoute<W>>>,
     /// By origin, the first victims of its captures.
     targets: Vec<Bits<W>>,
 }
 
-pub(super) struct Routes<const W: usize> {
-    pieces: Vec<Piece<W>>,
+pub(super) struct RowRoutes<const W: usize> {
+    pieces: Vec<PieceRoutes<W>>,
     bits: Vec<Contents>,
     /// The last piece's quiet leaps: what each adds to its cell, and the cells that have it.
     leaps: Vec<(i32, Bits<W>)>,
@@ -102,23 +102,28 @@ pub(super) struct Routes<const W: usize> {
     _claim: Claim,
 }
 
-impl<const W: usize> Routes<W> {
+impl<const W: usize> RowRoutes<W> {
     pub(super) fn new(
         listed: Listed,
         space: &Space,
         all: Bits<W>,
         limits: &Limits,
-    ) -> Limited<Routes<W>> {
+    ) -> Limited<RowRoutes<W>> {
         let count: usize = listed.ways().flatten().map(Vec::len).sum();
-        let claim = limits.claim(count * size_of::<Route<W>>())?;
+        let claim = limits.claim(count * size_of::<RowRoute<W>>())?;
         let (mut pieces, mut leaps) = (Vec::new(), Vec::<(i32, Bits<W>)>::new());
         for (unit, ways) in space.pieces.iter().zip(listed.ways()) {
             let (is_last, lists) = (pieces.len() + 1 == space.pieces.len(), || {
                 ways.iter().map(|_| Vec::new()).collect()
             });
             let (side, targets) = (unit.owner.or(Side::White), vec![Bits::EMPTY; ways.len()]);
-            let mut piece =
-                Piece { side, is_royal: unit.is_royal, quiet: lists(), captures: lists(), targets };
+            let mut piece = PieceRoutes {
+                side,
+                is_royal: unit.is_royal,
+                quiet: lists(),
+                captures: lists(),
+                targets,
+            };
             for (origin, way) in ways
                 .iter()
                 .enumerate()
@@ -126,7 +131,7 @@ impl<const W: usize> Routes<W> {
             {
                 let (vacant, demands): (Vec<_>, Vec<_>) =
                     way.demands.iter().partition(|(_, held)| *held == VACANT);
-                let route = Route {
+                let route = RowRoute {
                     origin,
                     landing: way.landing,
                     vacant: vacant.iter().map(|(cell, _)| *cell).collect(),
@@ -150,12 +155,12 @@ impl<const W: usize> Routes<W> {
             }
             pieces.push(piece);
         }
-        Ok(Routes { pieces, bits: listed.bits, leaps, all, _claim: claim })
+        Ok(RowRoutes { pieces, bits: listed.bits, leaps, all, _claim: claim })
     }
 
     /// The last piece's cells for which a route of any piece is open.
     #[inline(always)]
-    fn opening(&self, route: &Route<W>, placing: &[usize], occupied: Bits<W>) -> Bits<W> {
+    fn opening(&self, route: &RowRoute<W>, placing: &[usize], occupied: Bits<W>) -> Bits<W> {
         if route.vacant.intersects(&occupied) {
             return Bits::EMPTY;
         }
@@ -219,7 +224,7 @@ impl<const W: usize> Routes<W> {
         {
             return true;
         }
-        let mut follow = |index: usize, route: &Route<W>, (row, symmetry): (usize, u32)| {
+        let mut follow = |index: usize, route: &RowRoute<W>, (row, symmetry): (usize, u32)| {
             wanted(row) && {
                 let from = self.opening(route, &placing, occupied);
                 visitor(&match index == last {
@@ -231,7 +236,7 @@ impl<const W: usize> Routes<W> {
                 })
             }
         };
-        let after_capture = |index: usize, route: &Route<W>| {
+        let after_capture = |index: usize, route: &RowRoute<W>| {
             let mut after: Placing = placing.clone();
             for victim in &route.victims {
                 after[placing.iter().position(|cell| cell == victim)?] = space.off;

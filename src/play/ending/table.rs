@@ -7,11 +7,11 @@ use std::sync::Mutex;
 
 use multiversion::multiversion;
 
-use super::routes::{Listed, Routes};
+use super::routes::{Listed, RowRoutes};
 use super::space::{Link, Space};
 use crate::board::{Bits, Side};
 use crate::limits::{Attempt, Claim, Limits, attempt_each, locked};
-use crate::play::engine::Engine;
+use crate::play::engine::PlayEngine;
 use crate::play::laws::Laws;
 use crate::play::state::State;
 
@@ -24,11 +24,11 @@ pub(super) const SETS_PER_ROW: usize = 3 + 8;
 pub(super) enum Method<'m> {
     Routes(Listed),
     /// Rules narrow or lend routes, so each position has to be put to a generator.
-    Survey(&'m dyn Engine),
+    Survey(&'m dyn PlayEngine),
 }
 
 enum Moves<const W: usize> {
-    Routes(Routes<W>),
+    Routes(RowRoutes<W>),
     /// The links, by row and side.
     Surveyed(Vec<[Box<[Link<W>]>; 2]>),
 }
@@ -110,7 +110,7 @@ pub(super) fn solve<const W: usize>(
     };
     let (moves, _links) = match method {
         Method::Routes(listed) => {
-            let routes = Routes::new(listed, space, all, limits)?;
+            let routes = RowRoutes::new(listed, space, all, limits)?;
             in_chunks(&mut legal, limits, |first, chunk| {
                 for (legal, placing) in
                     chunk.iter_mut().zip((first..).map(|row| space.placing(row)))
@@ -267,7 +267,7 @@ fn attack<const W: usize>(
 fn survey<const W: usize>(
     laws: &Laws,
     space: &Space,
-    engine: &dyn Engine,
+    engine: &dyn PlayEngine,
     (placing, turn): (&[usize], Side),
     cells: Bits<W>,
     legal: &mut Bits<W>,

@@ -18,10 +18,10 @@ use crate::board::Bits;
 use crate::play::generator::Allowance;
 
 /// A set of the cells of a `Field`, by their places in it.
-type Part = u16;
+type FieldPart = u16;
 
 /// The most cells in a field. To leave flights out only weakens the test.
-const FIELD_CELLS: usize = Part::BITS as usize;
+const FIELD_CELLS: usize = FieldPart::BITS as usize;
 /// A block that takes more moves than this is counted as taking so many.
 const FARTHEST_BLOCK: usize = 7;
 /// The most partial mates that are tried for one cell, before it is taken to be possible.
@@ -47,7 +47,7 @@ impl<const W: usize> Distances<W> {
 /// Where a piece could go from one cell.
 struct Journey<const W: usize> {
     /// By rising moves, itself first.
-    stops: Vec<Stop>,
+    stops: Vec<JourneyStop>,
     /// The cells that it reaches within no moves, one move and so on; and last, in any number.
     within: [Bits<W>; FARTHEST_BLOCK + 1],
     promotes: bool,
@@ -58,7 +58,7 @@ struct Journey<const W: usize> {
 }
 
 #[derive(Clone, Copy)]
-struct Stop {
+struct JourneyStop {
     moves: u32,
     kind: usize,
     cell: usize,
@@ -75,7 +75,7 @@ struct Field<const W: usize> {
 #[derive(Clone, Copy)]
 struct Post {
     moves: u32,
-    guards: Part,
+    guards: FieldPart,
     suits_royal: bool,
 }
 
@@ -99,7 +99,12 @@ struct Siege<'a> {
 impl Siege<'_> {
     /// Whether the `open` cells can be guarded by the first `attackers`, or blocked by so many
     /// `blockers`, with the moves left to each side.
-    fn closes(&mut self, open: Part, [attackers, blockers]: [usize; 2], moves: [u32; 2]) -> bool {
+    fn closes(
+        &mut self,
+        open: FieldPart,
+        [attackers, blockers]: [usize; 2],
+        moves: [u32; 2],
+    ) -> bool {
         self.tries += 1;
         if open == 0 || self.tries > MOST_TRIES {
             return true;
@@ -134,8 +139,8 @@ impl Siege<'_> {
 
     fn closes_by_blocks(
         &mut self,
-        open: Part,
-        blocked: Part,
+        open: FieldPart,
+        blocked: FieldPart,
         [attackers, blockers]: [usize; 2],
         moves: [u32; 2],
     ) -> bool {
@@ -195,8 +200,8 @@ impl<'g, const W: usize> Runner<'g, W> {
                 let (kind, posts) = journey.posts[end.cell].get_or_init(posts);
                 siege.posts.push(((*kind == end.kind).then_some(posts)?, is_royal));
             }
-            let open =
-                Part::MAX >> (FIELD_CELLS - field.cells.len()) & !Part::from(!allowance.is_check);
+            let open = FieldPart::MAX >> (FIELD_CELLS - field.cells.len())
+                & !FieldPart::from(!allowance.is_check);
             if siege.closes(
                 open,
                 [journeys.len(), defenders.len() - 1],
@@ -208,7 +213,7 @@ impl<'g, const W: usize> Runner<'g, W> {
         Some(true)
     }
 
-    fn field(&self, side: usize, &Stop { kind, cell, .. }: &Stop) -> &'g Field<W> {
+    fn field(&self, side: usize, &JourneyStop { kind, cell, .. }: &JourneyStop) -> &'g Field<W> {
         let game = self.game;
         game.distances.fields[(kind * 2 + side) * game.area + cell].get_or_init(|| {
             let plan = self.plan(side, kind, cell);
@@ -222,13 +227,14 @@ impl<'g, const W: usize> Runner<'g, W> {
     /// By rising moves, and none that another is as good as.
     fn posts(&self, side: usize, journey: &Journey<W>, field: &Field<W>) -> Vec<Post> {
         let mut posts: Vec<Post> = Vec::new();
-        for &Stop { moves, kind, cell } in journey.stops.iter().filter(|s| s.cell != field.cells[0])
+        for &JourneyStop { moves, kind, cell } in
+            journey.stops.iter().filter(|s| s.cell != field.cells[0])
         {
             let targets = self.game.targets(side, kind, cell);
             let guards = field
                 .cells
                 .iter()
-                .rfold(0, |part, &at| part << 1 | Part::from(targets.contains(at)));
+                .rfold(0, |part, &at| part << 1 | FieldPart::from(targets.contains(at)));
             let post = Post { moves, guards, suits_royal: !field.barred.contains(cell) };
             if guards != 0 && !posts.iter().any(|known| known.is_no_worse_than(&post)) {
                 posts.retain(|known| !post.is_no_worse_than(known));
@@ -242,18 +248,20 @@ impl<'g, const W: usize> Runner<'g, W> {
     /// than move, capture and promote.
     fn journey(&self, side: usize, kind: usize, cell: usize) -> Option<&'g Journey<W>> {
         let slot = &self.game.distances.journeys[(kind * 2 + side) * self.game.area + cell];
-        slot.get_or_init(|| self.new_journey(side, Stop { moves: 0, kind, cell }).map(Box::new))
-            .as_deref()
+        slot.get_or_init(|| {
+            self.new_journey(side, JourneyStop { moves: 0, kind, cell }).map(Box::new)
+        })
+        .as_deref()
     }
 
     #[cold]
-    fn new_journey(&self, side: usize, start: Stop) -> Option<Journey<W>> {
+    fn new_journey(&self, side: usize, start: JourneyStop) -> Option<Journey<W>> {
         let (game, rules) = (self.game, &self.game.sides[side]);
         let (mut stops, mut reached) = (vec![start], vec![Bits::<W>::EMPTY; game.kinds]);
         let (mut within, mut may_have_partner) = ([Bits::EMPTY; FARTHEST_BLOCK + 1], false);
         reached[start.kind].insert(start.cell);
         let mut done = 0;
-        while let Some(&Stop { moves, kind, cell }) = stops.get(done) {
+        while let Some(&JourneyStop { moves, kind, cell }) = stops.get(done) {
             done += 1;
             within[FARTHEST_BLOCK.min(moves as usize)..]
                 .iter_mut()
@@ -275,7 +283,7 @@ impl<'g, const W: usize> Runner<'g, W> {
             }
             let mut arrive = |kind: usize, cells: Bits<W>| {
                 let fresh = (cells - reached[kind]).iter();
-                stops.extend(fresh.map(|cell| Stop { moves: moves + 1, kind, cell }));
+                stops.extend(fresh.map(|cell| JourneyStop { moves: moves + 1, kind, cell }));
                 reached[kind] |= cells;
             };
             arrive(kind, landings);

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::evaluate::{AFTER, BEFORE, Scene, Subject, Trace, Traces};
 use super::packed::{GROUND, MARKED, Man, PROMOTED, Packed, ROYAL, UNMOVED};
-use super::plan::{HAND, Programme, Step};
+use super::plan::{EffectStep, HAND, Programme};
 use super::table::{CAPTURE, Complex};
 use super::term::{Known, Term};
 use super::{Compiled, Runner};
@@ -66,13 +66,13 @@ impl<const W: usize> Attempted<W> {
 }
 
 /// A move as far as it has been played.
-pub(super) struct Outcome<const W: usize> {
+pub(super) struct MoveOutcome<const W: usize> {
     pub after: Packed<W>,
     pub traces: Traces<W>,
     pub landing: usize,
 }
 
-impl<const W: usize> Outcome<W> {
+impl<const W: usize> MoveOutcome<W> {
     #[inline(always)]
     pub(super) fn scene<'s>(&'s self, before: &'s Packed<W>) -> Scene<'s, W> {
         Scene { before, after: &self.after, traces: &self.traces }
@@ -231,12 +231,12 @@ impl<const W: usize> Runner<'_, W> {
         side: usize,
         attempt: &Attempted<W>,
         programme: &Programme<W>,
-        test: &mut dyn FnMut(usize, &Outcome<W>) -> bool,
+        test: &mut dyn FnMut(usize, &MoveOutcome<W>) -> bool,
     ) -> bool {
         let mut choices = Choices::default();
         for number in 0..=MAX_OUTCOMES {
             let mut outcome =
-                Outcome { after: *before, traces: attempt.traces(), landing: attempt.landing };
+                MoveOutcome { after: *before, traces: attempt.traces(), landing: attempt.landing };
             self.play_bare(before, side, attempt, &mut outcome);
             let mut steps = programme.steps.iter();
             if steps.all(|step| self.take(step, before, attempt, &mut outcome, &mut choices))
@@ -258,9 +258,9 @@ impl<const W: usize> Runner<'_, W> {
         before: &Packed<W>,
         side: usize,
         attempt: &Attempted<W>,
-        outcome: &mut Outcome<W>,
+        outcome: &mut MoveOutcome<W>,
     ) {
-        let Outcome { after, traces, .. } = outcome;
+        let MoveOutcome { after, traces, .. } = outcome;
         after.hand_to(side ^ 1);
         traces[Trace::Vacated] = traces[Trace::Origin] | traces[Trace::Partner] | attempt.victims;
         traces[Trace::Arrived] = traces[Trace::Landing];
@@ -291,28 +291,28 @@ impl<const W: usize> Runner<'_, W> {
     #[inline(always)]
     fn take(
         &self,
-        step: &Step<W>,
+        step: &EffectStep<W>,
         before: &Packed<W>,
         attempt: &Attempted<W>,
-        outcome: &mut Outcome<W>,
+        outcome: &mut MoveOutcome<W>,
         choices: &mut Choices,
     ) -> bool {
         let (scene, subject, side) =
             (outcome.scene(before), attempt.subject(), outcome.after.turn() ^ 1);
         match step {
-            Step::Forbid(when) => !self.holds(when, &scene, subject),
-            Step::Promote => {
+            EffectStep::Forbid(when) => !self.holds(when, &scene, subject),
+            EffectStep::Promote => {
                 if attempt.origin != HAND {
                     self.game.promote(&mut outcome.after, outcome.landing, side, choices);
                 }
                 true
             }
-            Step::GoOn { when, .. } | Step::Effect { when, .. }
+            EffectStep::GoOn { when, .. } | EffectStep::Effect { when, .. }
                 if !self.holds(when, &scene, subject) =>
             {
                 true
             }
-            Step::GoOn { to, .. } => {
+            EffectStep::GoOn { to, .. } => {
                 let (from, room) =
                     (outcome.landing, outcome.after.vacant() | Bits::one(outcome.landing));
                 let Some(to) = choices.among(self.cells(to, &scene, subject, room)) else {
@@ -322,8 +322,12 @@ impl<const W: usize> Runner<'_, W> {
                 (outcome.landing, outcome.traces[Trace::Landing]) = (to, Bits::one(to));
                 true
             }
-            Step::Effect { duty: Duty::May, .. } if choices.among(Bits([0b11])) == Some(0) => true,
-            Step::Effect { duty, clause, .. } => {
+            EffectStep::Effect { duty: Duty::May, .. }
+                if choices.among(Bits([0b11])) == Some(0) =>
+            {
+                true
+            }
+            EffectStep::Effect { duty, clause, .. } => {
                 let act = self.game.sides[side].acts[*clause].as_ref().expect("an effect has one");
                 let [did_some, missed_some] = self.act(act, before, attempt, outcome, choices);
                 match duty {
@@ -341,7 +345,7 @@ impl<const W: usize> Runner<'_, W> {
         Act { objects, deed }: &Act<W>,
         before: &Packed<W>,
         attempt: &Attempted<W>,
-        outcome: &mut Outcome<W>,
+        outcome: &mut MoveOutcome<W>,
         choices: &mut Choices,
     ) -> [bool; 2] {
         let (game, side, mover) = (self.game, outcome.after.turn() ^ 1, attempt.subject());
@@ -363,7 +367,7 @@ impl<const W: usize> Runner<'_, W> {
                 Some(_) if is_former => before.man(cell),
                 Some(_) => outcome.after.man(cell),
             };
-            let room = |to, outcome: &Outcome<W>, own: Bits<W>| {
+            let room = |to, outcome: &MoveOutcome<W>, own: Bits<W>| {
                 let subject = Subject { cell, kind: man.kind };
                 self.cells(to, &outcome.scene(before), subject, outcome.after.vacant() | own)
             };

@@ -29,13 +29,13 @@ pub(super) struct Lending<const W: usize> {
     pub who: Term<W>,
     adds: bool,
     modes: [bool; 2],
-    lender: Source<W>,
+    lender: LoanSource<W>,
     from: Option<Term<W>>,
     /// A bit for each kind whose table does not have it.
     varies_for: u32,
 }
 
-enum Source<const W: usize> {
+enum LoanSource<const W: usize> {
     Itself,
     Walk(usize),
     LastMover,
@@ -47,7 +47,7 @@ enum Source<const W: usize> {
 
 impl<const W: usize> Lending<W> {
     pub(super) fn imitates(&self) -> bool {
-        matches!(self.lender, Source::LastMover)
+        matches!(self.lender, LoanSource::LastMover)
     }
 
     pub(super) fn lends_starts(&self) -> bool {
@@ -61,7 +61,7 @@ impl<const W: usize> Lending<W> {
             ..*own
         };
         let mut borrowed: Routings = match self.lender {
-            Source::Itself => routings.iter().map(narrowed).collect(),
+            LoanSource::Itself => routings.iter().map(narrowed).collect(),
             _ => Bits([walks])
                 .iter()
                 .map(|walk| Routing { walk, start: cell, modes: self.modes })
@@ -117,15 +117,15 @@ impl<const W: usize> Runner<'_, W> {
         let compile = |(clause, loan): (usize, &Loan)| {
             let compile = |criterion| self.compile(criterion, Known::side(side).at_level(clause));
             let lender = match &loan.lender {
-                Lender::Itself => Source::Itself,
-                Lender::Piece(piece) => Source::Walk(laws.walk_of(piece)),
-                Lender::LastMover => Source::LastMover,
-                Lender::ThoseOn(cells) => Source::ThoseOn(compile(cells)),
-                Lender::Attackers(among) => Source::Guardians(compile(among), 1),
-                Lender::Defenders(among) => Source::Guardians(compile(among), 0),
+                Lender::Itself => LoanSource::Itself,
+                Lender::Piece(piece) => LoanSource::Walk(laws.walk_of(piece)),
+                Lender::LastMover => LoanSource::LastMover,
+                Lender::ThoseOn(cells) => LoanSource::ThoseOn(compile(cells)),
+                Lender::Attackers(among) => LoanSource::Guardians(compile(among), 1),
+                Lender::Defenders(among) => LoanSource::Guardians(compile(among), 0),
             };
             let from = loan.from.as_ref().map(compile);
-            let is_fixed = matches!(lender, Source::Itself | Source::Walk(_))
+            let is_fixed = matches!(lender, LoanSource::Itself | LoanSource::Walk(_))
                 && from.as_ref().is_none_or(|from| from.depends & !SUBJECT == 0)
                 && !laws.reads[clause].meets(Reads::GUARDS | Reads::OUTCOME);
             let mut varies_for = 0;
@@ -184,7 +184,7 @@ impl<const W: usize> Runner<'_, W> {
                 by_cell.extend((by_cell.len()..game.area).map(own));
                 let (scene, subject) = (Scene::of(&game.array), Subject { cell, kind });
                 let starts = loan.from.as_ref().map(|from| self.whole(from, &scene, subject));
-                let walks = if let Source::Walk(walk) = loan.lender { 1 << walk } else { 0 };
+                let walks = if let LoanSource::Walk(walk) = loan.lender { 1 << walk } else { 0 };
                 loan.lend(&mut by_cell[cell], cell, walks, starts);
             }
         }
@@ -209,14 +209,14 @@ impl<const W: usize> Runner<'_, W> {
                 continue;
             }
             let walks = match &loan.lender {
-                Source::Itself => 0,
-                Source::Walk(walk) => 1 << walk,
-                Source::LastMover => 1 << position.last_mover & !(1 << NO_KIND),
-                Source::ThoseOn(cells) => {
+                LoanSource::Itself => 0,
+                LoanSource::Walk(walk) => 1 << walk,
+                LoanSource::LastMover => 1 << position.last_mover & !(1 << NO_KIND),
+                LoanSource::ThoseOn(cells) => {
                     let lenders = self.cells(cells, &scene, subject, position.occupied());
                     lenders.iter().fold(0, |walks, at| walks | 1 << position.kind_on(at))
                 }
-                Source::Guardians(..) => {
+                LoanSource::Guardians(..) => {
                     // Any walk that is lent takes the earlier ones away, wanted or not.
                     let displaces =
                         !loan.adds && routings.iter().any(|own| wanted >> own.walk & 1 == 1);
@@ -254,7 +254,7 @@ impl<const W: usize> Runner<'_, W> {
     ) -> u64 {
         let (game, scene) = (self.game, Scene::of(position));
         let loan = &game.sides[side].loans[index];
-        let (Source::Guardians(among, other), level) = (&loan.lender, loan.clause) else {
+        let (LoanSource::Guardians(among, other), level) = (&loan.lender, loan.clause) else {
             return 0;
         };
         visited.push((cell, side, wanted));

@@ -7,7 +7,7 @@ use multiversion::multiversion;
 use smallvec::SmallVec;
 
 use super::Runner;
-use super::effects::{Attempted, Outcome};
+use super::effects::{Attempted, MoveOutcome};
 use super::evaluate::{Scene, Subject, such};
 use super::guards::Openings;
 use super::packed::{PLANES, Packed, ROYAL};
@@ -40,7 +40,8 @@ pub(super) struct Candidates<'g, const W: usize> {
 }
 
 /// Is given a legal outcome, and its attempt.
-pub(super) type Judge<'v, const W: usize> = &'v mut dyn FnMut(&Attempted<W>, &Outcome<W>) -> bool;
+pub(super) type Judge<'v, const W: usize> =
+    &'v mut dyn FnMut(&Attempted<W>, &MoveOutcome<W>) -> bool;
 
 impl<'g, const W: usize> Runner<'g, W> {
     /// What exposes the royal pieces of the side to move.

@@ -55,7 +55,7 @@ impl<const W: usize> Plan<W> {
 #[derive(Default)]
 pub(super) struct Programme<const W: usize> {
     pub bans: Vec<Ban<W>>,
-    pub steps: Vec<Step<W>>,
+    pub steps: Vec<EffectStep<W>>,
     /// The landing cells on which some step may do something.
     pub noted: Bits<W>,
     /// The `reject` clauses that look at the outcome.
@@ -72,7 +72,7 @@ pub(super) struct Ban<const W: usize> {
     pub least_level: Level,
 }
 
-pub(super) enum Step<const W: usize> {
+pub(super) enum EffectStep<const W: usize> {
     GoOn {
         when: Term<W>,
         to: Term<W>,
@@ -277,13 +277,13 @@ impl<'g, const W: usize> Runner<'g, W> {
         };
         let at_most = |statement: &Term<W>| landings(statement).at_most(game.all);
         // Each step, with its stage, where it may happen, and its bearing.
-        let mut steps: Vec<(u8, Step<W>, Bits<W>, Bearing)> = Vec::new();
+        let mut steps: Vec<(u8, EffectStep<W>, Bits<W>, Bearing)> = Vec::new();
         let zone = game.sides[known.side].zones[kind];
         if known.sort != Sort::Drop && !zone.is_empty() {
             let kinds = &game.sides[side].promotions[kind * game.area..][..game.area];
             steps.push((
                 1,
-                Step::Promote,
+                EffectStep::Promote,
                 zone,
                 self.change(side, kinds, |choices| choices.max(1)),
             ));
@@ -304,7 +304,7 @@ impl<'g, const W: usize> Runner<'g, W> {
                     when if !needs_outcome => ban(landings(&when), true),
                     when => {
                         let cells = at_most(&when);
-                        steps.push((3, Step::Forbid(when), cells, Bearing::Test));
+                        steps.push((3, EffectStep::Forbid(when), cells, Bearing::Test));
                     }
                 },
                 // It is the cell where a piece ends that a `reject` clause calls its landing.
@@ -330,7 +330,7 @@ impl<'g, const W: usize> Runner<'g, W> {
                 Clause::GoOn { when, to } => {
                     let [when, to] = [when, to].map(|part| self.compile(part, known.at(AFTER)));
                     let cells = at_most(&when);
-                    steps.push((0, Step::GoOn { when, to }, cells, Bearing::Any));
+                    steps.push((0, EffectStep::GoOn { when, to }, cells, Bearing::Any));
                 }
                 Clause::Effect { when, duty, action } => {
                     let when = self.compile(when, known.at(AFTER));
@@ -338,7 +338,7 @@ impl<'g, const W: usize> Runner<'g, W> {
                         let cells = landings(&when);
                         let bearing =
                             self.bearing(side, index, action, *duty, cells.value().is_some());
-                        let step = Step::Effect { when, duty: *duty, clause: index };
+                        let step = EffectStep::Effect { when, duty: *duty, clause: index };
                         steps.push((2, step, cells.at_most(game.all), bearing));
                     }
                 }
@@ -360,7 +360,7 @@ impl<'g, const W: usize> Runner<'g, W> {
             }
             summary.is_ordinary &= matches!(
                 (&step, &bearing),
-                (_, Bearing::None | Bearing::Test) | (Step::Promote, Bearing::Kind(_))
+                (_, Bearing::None | Bearing::Test) | (EffectStep::Promote, Bearing::Kind(_))
             );
             programme.noted |= cells;
             programme.steps.push(step);

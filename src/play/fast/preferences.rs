@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::Runner;
-use super::effects::{Attempted, Outcome};
+use super::effects::{Attempted, MoveOutcome};
 use super::evaluate::{Scene, Subject};
 use super::moves::{Batch, Candidates, list};
 use super::packed::Packed;
@@ -164,7 +164,7 @@ impl<'g, const W: usize> Runner<'g, W> {
         let (mut all, mut best) = (Candidates::default(), Vec::new());
         list(self, position, Focus::All, &mut all);
         let mut top = SmallVec::<[f64; 4]>::new();
-        let mut judge = |attempt: &Attempted<W>, outcome: &Outcome<W>| {
+        let mut judge = |attempt: &Attempted<W>, outcome: &MoveOutcome<W>| {
             let rank = |&index: &usize| {
                 self.rank(&preferences[index], &outcome.scene(position), attempt, outcome.landing)
             };

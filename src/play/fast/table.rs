@@ -71,12 +71,12 @@ impl<const W: usize> Needs<W> {
 
 /// Two rays, each open as far as its first piece: one by rising cells, and one by falling cells.
 #[derive(Clone, Copy, Default)]
-struct Line<const W: usize> {
+struct RayPair<const W: usize> {
     rays: [Bits<W>; 2],
     landings: ByMode<W>,
 }
 
-impl<const W: usize> Line<W> {
+impl<const W: usize> RayPair<W> {
     #[inline(always)]
     fn open(&self, view: &View<W>) -> Bits<W> {
         let [rising, falling] = self.rays;
@@ -128,7 +128,7 @@ impl<const W: usize> Complex<W> {
 #[derive(Clone, Default)]
 pub(super) struct Spot<const W: usize> {
     pub leaps: ByMode<W>,
-    lines: Vec<Line<W>>,
+    lines: Vec<RayPair<W>>,
     /// The gates that need no cell to be occupied.
     gates: Vec<Gate<W>>,
     /// The cells for which `hops` has gates.
@@ -147,7 +147,7 @@ impl<const W: usize> Spot<W> {
     #[inline(always)]
     pub(super) fn landings(&self, view: &View<W>) -> ByMode<W> {
         let [mut quiet, mut captures] = self.leaps;
-        for line @ Line { landings, .. } in &self.lines {
+        for line @ RayPair { landings, .. } in &self.lines {
             let open = line.open(view);
             quiet |= landings[QUIET] & open;
             captures |= landings[CAPTURE] & open;
@@ -179,8 +179,8 @@ impl<const W: usize> Spot<W> {
         let Some(way) = before.iter().position(|before| vacant.is_subset(before)) else {
             return false;
         };
-        let lies_along = |line: &Line<W>| line.rays[way] & (before[way] | one) == vacant | one;
-        let has_room = |line: &Line<W>| {
+        let lies_along = |line: &RayPair<W>| line.rays[way] & (before[way] | one) == vacant | one;
+        let has_room = |line: &RayPair<W>| {
             line.rays[way].is_empty() && !line.rays[way ^ 1].intersects(&(vacant | one))
         };
         let index = match self.lines.iter().position(lies_along) {
@@ -188,7 +188,7 @@ impl<const W: usize> Spot<W> {
             None if vacant.len() < 2 => return false,
             None => {
                 let index = self.lines.iter().position(has_room).unwrap_or(self.lines.len());
-                self.lines.resize_with(self.lines.len().max(index + 1), Line::default);
+                self.lines.resize_with(self.lines.len().max(index + 1), RayPair::default);
                 self.lines[index].rays[way] = vacant | one;
                 index
             }

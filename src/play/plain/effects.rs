@@ -9,7 +9,7 @@ use crate::play::state::{Owner, State, Unit};
 
 /// What an action did in one outcome.
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct ActionProgress {
     did_some: bool,
     missed_some: bool,
 }
@@ -201,16 +201,16 @@ impl Referee<'_> {
         if !self.holds(when, self.during(state, &play)) {
             return vec![play];
         }
-        let mut outcomes = vec![(play.clone(), Progress::default())];
+        let mut outcomes = vec![(play.clone(), ActionProgress::default())];
         for (cell, unit) in self.objects(state, &play, action) {
             outcomes = self.each(outcomes, |(play, progress)| {
                 match self.act(state, &play, action, cell, unit) {
                     done if done.is_empty() => {
-                        vec![(play, Progress { missed_some: true, ..progress })]
+                        vec![(play, ActionProgress { missed_some: true, ..progress })]
                     }
                     done => done
                         .into_iter()
-                        .map(|play| (play, Progress { did_some: true, ..progress }))
+                        .map(|play| (play, ActionProgress { did_some: true, ..progress }))
                         .collect(),
                 }
             });

@@ -5,8 +5,8 @@ mod solution;
 mod stipulation;
 mod table;
 
-pub(super) use search::{Search, Stage, solves};
+pub(super) use search::{SharedSearch, Stage, solves};
 #[cfg(test)]
 pub(super) use solution::solve_with;
-pub(crate) use solution::{MAX_LINES, Node, Solution, Try, Wanted, solve};
+pub(crate) use solution::{MAX_LINES, Solution, SolutionNode, Try, Wanted, solve};
 pub(crate) use stipulation::Stipulation;

@@ -22,16 +22,16 @@ const MOST_TESTS_SAVED: u32 = 256;
 const UNPAID_PERIOD: u32 = 16;
 
 /// What all threads know of one stipulation.
-pub(in crate::play) struct Search {
+pub(in crate::play) struct SharedSearch {
     stipulation: Stipulation,
     table: Table,
     /// The positions searched, counted until they are no longer few.
     searched: AtomicU32,
 }
 
-impl Search {
-    pub(in crate::play) fn new(stipulation: Stipulation, limits: &Limits) -> Limited<Search> {
-        Ok(Search { stipulation, table: Table::new(limits)?, searched: AtomicU32::new(0) })
+impl SharedSearch {
+    pub(in crate::play) fn new(stipulation: Stipulation, limits: &Limits) -> Limited<SharedSearch> {
+        Ok(SharedSearch { stipulation, table: Table::new(limits)?, searched: AtomicU32::new(0) })
     }
 }
 
@@ -52,7 +52,7 @@ pub(in crate::play) enum Stage {
 
 pub(in crate::play) fn solves<G: Generator>(
     generator: &G,
-    search: &Search,
+    search: &SharedSearch,
     position: &G::Position,
     stage: Stage,
 ) -> bool {
@@ -92,7 +92,7 @@ impl Hints {
 
 struct Solver<'s, G> {
     generator: &'s G,
-    search: &'s Search,
+    search: &'s SharedSearch,
     end: End,
     goal: Goal,
     hints: Hints,
@@ -140,7 +140,7 @@ impl<G: Generator> Solver<'_, G> {
     }
 
     fn is_hopeless(&self, position: &G::Position, length: u32) -> bool {
-        let Search { stipulation, searched, .. } = self.search;
+        let SharedSearch { stipulation, searched, .. } = self.search;
         if (0..FEW_POSITIONS).contains(&searched.load(Relaxed)) {
             searched.fetch_add(1, Relaxed);
             return false;

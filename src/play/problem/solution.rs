@@ -10,12 +10,12 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::search::{Search, Stage};
+use super::search::{SharedSearch, Stage};
 use super::stipulation::{End, Form, Goal, Stipulation};
 use crate::board::Side;
 use crate::error::Result;
 use crate::limits::{Attempt, Claim, Limits, Stop, attempt_each, locked, stop_of};
-use crate::play::engine::{Engine, engine};
+use crate::play::engine::{PlayEngine, engine};
 use crate::play::generator::{Ends, Focus, disagreement};
 use crate::play::notation::named;
 use crate::play::{Laws, Named, Referee, State, algebraic};
@@ -27,7 +27,7 @@ const MAX_VARIATIONS: usize = 2000;
 
 /// A move of a solution, and those that may follow it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Node {
+pub(crate) struct SolutionNode {
     /// The move's spelling. `None` for a turn that is passed: before a threat or set play, or
     /// within a series.
     #[serde(rename = "move")]
@@ -35,12 +35,12 @@ pub(crate) struct Node {
     /// Long algebraic notation, with `+`, `#` or `=` for check, mate or stalemate.
     pub notation: String,
     pub side: Side,
-    pub next: Vec<Node>,
+    pub next: Vec<SolutionNode>,
 }
 
-impl Node {
-    fn pass(side: Side, next: Vec<Node>) -> Node {
-        Node { spelling: None, notation: String::new(), side, next }
+impl SolutionNode {
+    fn pass(side: Side, next: Vec<SolutionNode>) -> SolutionNode {
+        SolutionNode { spelling: None, notation: String::new(), side, next }
     }
 
     /// A move with nothing after it yet. `may_end` is false if the other side is known to have a move.
@@ -49,7 +49,7 @@ impl Node {
         state: &State,
         named: &Named,
         may_end: bool,
-    ) -> Attempt<Node> {
+    ) -> Attempt<SolutionNode> {
         let after = &named.play.after;
         let sign = match (
             referee.check(after, after.turn)?.is_some(),
@@ -61,7 +61,7 @@ impl Node {
             (false, false) => "",
         };
         let notation = algebraic(referee.laws(), state, &named.play) + sign;
-        Ok(Node {
+        Ok(SolutionNode {
             spelling: Some(named.spelling.clone()),
             notation,
             side: state.turn,
@@ -76,7 +76,7 @@ fn is_stuck(referee: &Referee, state: &State) -> Attempt<bool> {
 }
 
 /// A legal move, as the search's generator gives it.
-struct Step {
+struct SolutionStep {
     ends: Ends,
     after: State,
     /// How many moves before it have the same ends and outcome.
@@ -87,8 +87,8 @@ struct Step {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Try {
     #[serde(flatten)]
-    pub play: Node,
-    pub refutation: Node,
+    pub play: SolutionNode,
+    pub refutation: SolutionNode,
 }
 
 /// What is wanted besides the keys or the lines.
@@ -108,9 +108,9 @@ pub(crate) struct Solution {
     /// The stipulation that the shortest solution meets.
     pub shortest: Option<Stipulation>,
     pub keys: Vec<String>,
-    pub tree: Vec<Node>,
+    pub tree: Vec<SolutionNode>,
     /// The set play, which begins with a passed turn.
-    pub set_play: Option<Node>,
+    pub set_play: Option<SolutionNode>,
     pub tries: Vec<Try>,
     /// Whether lines or variations were left out, for their number.
     pub is_abridged: bool,
@@ -128,7 +128,7 @@ struct Lines {
 
 /// A move, with any moves that end the play after it, and the lines that go on from it.
 struct Branch {
-    node: Node,
+    node: SolutionNode,
     /// The number of lines that end with `node`.
     ending: usize,
     onward: Option<Arc<Lines>>,
@@ -145,7 +145,7 @@ impl Lines {
     }
 
     /// The lines as a tree, with as many of them as there is room for.
-    fn tree(&self, is_series: bool, room: &mut usize) -> Vec<Node> {
+    fn tree(&self, is_series: bool, room: &mut usize) -> Vec<SolutionNode> {
         let mut nodes = Vec::new();
         for Branch { node, ending, onward } in &self.branches {
             if *room == 0 {
@@ -155,7 +155,7 @@ impl Lines {
             *room = room.saturating_sub(*ending);
             match onward.as_ref().map(|lines| lines.tree(is_series, room)) {
                 Some(next) if is_series && !next.is_empty() => {
-                    node.next.push(Node::pass(node.side.opponent(), next));
+                    node.next.push(SolutionNode::pass(node.side.opponent(), next));
                 }
                 next => node.next.extend(next.into_iter().flatten()),
             }
@@ -173,8 +173,8 @@ struct Known {
 
 struct Builder<'b> {
     laws: &'b Laws,
-    engine: &'b dyn Engine,
-    search: Search,
+    engine: &'b dyn PlayEngine,
+    search: SharedSearch,
     stipulation: Stipulation,
     limits: &'b Limits,
     known: Mutex<Known>,
@@ -196,7 +196,7 @@ pub(crate) fn solve(
 }
 
 pub(in crate::play) fn solve_with(
-    engine: &dyn Engine,
+    engine: &dyn PlayEngine,
     laws: &Laws,
     state: &State,
     stipulation: Stipulation,
@@ -206,7 +206,7 @@ pub(in crate::play) fn solve_with(
     let mut solution = Solution::default();
     let mut build = || {
         let (search, known) = (
-            Search::new(stipulation, limits)?,
+            SharedSearch::new(stipulation, limits)?,
             Known { lines: FxHashMap::default(), claim: limits.claim(0)? },
         );
         let (known, room) = (Mutex::new(known), AtomicUsize::new(MAX_VARIATIONS));
@@ -242,20 +242,20 @@ impl Builder<'_> {
         Ok(is_goal)
     }
 
-    fn steps(&self, state: &State) -> Attempt<Vec<Step>> {
-        let mut steps: Vec<Step> = Vec::new();
+    fn steps(&self, state: &State) -> Attempt<Vec<SolutionStep>> {
+        let mut steps: Vec<SolutionStep> = Vec::new();
         let mut successors = self.engine.successors(state, Focus::All, self.limits)?;
         successors.sort_by_cached_key(|(ends, _)| *ends);
         for (ends, after) in successors {
             let alike = steps.iter().rev().take_while(|step| step.ends == ends);
             let twin = alike.filter(|step| step.after == after).count();
-            steps.push(Step { ends, after, twin });
+            steps.push(SolutionStep { ends, after, twin });
         }
         Ok(steps)
     }
 
     /// Replays a move with the plain generator.
-    fn named(&self, state: &State, step: &Step) -> Attempt<Named> {
+    fn named(&self, state: &State, step: &SolutionStep) -> Attempt<Named> {
         let referee = self.referee();
         let plays = step.ends.origin().map_or_else(
             || referee.legal(state),
@@ -269,9 +269,17 @@ impl Builder<'_> {
             .ok_or_else(disagreement)?)
     }
 
-    fn node(&self, state: &State, step: &Step, next: Vec<Node>) -> Attempt<Node> {
+    fn node(
+        &self,
+        state: &State,
+        step: &SolutionStep,
+        next: Vec<SolutionNode>,
+    ) -> Attempt<SolutionNode> {
         let may_end = self.engine.perft(&step.after, 1, self.limits)? == 0;
-        Ok(Node { next, ..Node::of(&self.referee(), state, &self.named(state, step)?, may_end)? })
+        Ok(SolutionNode {
+            next,
+            ..SolutionNode::of(&self.referee(), state, &self.named(state, step)?, may_end)?
+        })
     }
 
     /// Asks something of each legal move, on all threads. Gives what was found even if it halts.
@@ -279,8 +287,8 @@ impl Builder<'_> {
         &self,
         state: &State,
         shows_progress: bool,
-        ask: impl Fn(&Step) -> Attempt<Option<T>> + Sync,
-    ) -> (Vec<(Step, T)>, Attempt<()>) {
+        ask: impl Fn(&SolutionStep) -> Attempt<Option<T>> + Sync,
+    ) -> (Vec<(SolutionStep, T)>, Attempt<()>) {
         let steps = match self.steps(state) {
             Ok(steps) => steps,
             Err(halt) => return (Vec::new(), Err(halt)),
@@ -329,13 +337,13 @@ impl Builder<'_> {
                 }
                 _ => self.last_moves(&passed)?.unwrap_or_default(),
             };
-            solution.set_play = (!next.is_empty()).then(|| Node::pass(state.turn, next));
+            solution.set_play = (!next.is_empty()).then(|| SolutionNode::pass(state.turn, next));
         }
         Ok(())
     }
 
     /// The moves that reach the goal, if a position is at the stipulation's end.
-    fn last_moves(&self, state: &State) -> Attempt<Option<Vec<Node>>> {
+    fn last_moves(&self, state: &State) -> Attempt<Option<Vec<SolutionNode>>> {
         if self.stipulation.end == End::Reached {
             return Ok(self.is_goal(state)?.then(Vec::new));
         }
@@ -355,7 +363,7 @@ impl Builder<'_> {
         Ok(Some(nodes))
     }
 
-    fn branch(&self, state: &State, step: &Step, length: u32) -> Attempt<Option<Branch>> {
+    fn branch(&self, state: &State, step: &SolutionStep, length: u32) -> Attempt<Option<Branch>> {
         let (Stipulation { play, end, .. }, after) = (self.stipulation, &step.after);
         let last =
             if play == Form::Series || length % 2 == 1 { self.last_moves(after)? } else { None };
@@ -411,7 +419,7 @@ impl Builder<'_> {
             && let Some(passed) = self.passed(state)?
         {
             let next = self.defences(&passed, length - 1, &[])?;
-            solution.set_play = (!next.is_empty()).then(|| Node::pass(state.turn, next));
+            solution.set_play = (!next.is_empty()).then(|| SolutionNode::pass(state.turn, next));
         }
         if wanted.tries {
             let (tries, done) =
@@ -451,7 +459,7 @@ impl Builder<'_> {
         Ok(self.stipulation.end == End::Forced && self.is_goal(state)?)
     }
 
-    fn sole_refutation(&self, state: &State, left: u32) -> Attempt<Option<Step>> {
+    fn sole_refutation(&self, state: &State, left: u32) -> Attempt<Option<SolutionStep>> {
         let mut refutation = None;
         if left == 0 && self.stipulation.end == End::Reached {
             return Ok(None);
@@ -467,7 +475,7 @@ impl Builder<'_> {
     }
 
     /// What follows an attacker's move: the threat, and the defences that parry it.
-    fn variations(&self, state: &State, left: u32) -> Attempt<Vec<Node>> {
+    fn variations(&self, state: &State, left: u32) -> Attempt<Vec<SolutionNode>> {
         if self.stipulation.end == End::Reached && self.is_goal(state)? {
             return Ok(Vec::new());
         }
@@ -477,14 +485,20 @@ impl Builder<'_> {
         {
             let steps = self.winning(&passed, length)?;
             threats.extend(steps.iter().map(|step| (step.ends, length)));
-            nodes.push(Node::pass(state.turn, self.continuations(&passed, &steps, length)?));
+            nodes
+                .push(SolutionNode::pass(state.turn, self.continuations(&passed, &steps, length)?));
         }
         nodes.extend(self.defences(state, left, &threats)?);
         Ok(nodes)
     }
 
     /// The defences that fail, each with its shortest answers, but for those that a threat answers.
-    fn defences(&self, state: &State, left: u32, threats: &[(Ends, u32)]) -> Attempt<Vec<Node>> {
+    fn defences(
+        &self,
+        state: &State,
+        left: u32,
+        threats: &[(Ends, u32)],
+    ) -> Attempt<Vec<SolutionNode>> {
         let mut nodes = Vec::new();
         for step in self.steps(state)? {
             let after = &step.after;
@@ -515,15 +529,21 @@ impl Builder<'_> {
     }
 
     /// The attacker's moves that succeed in some length.
-    fn winning(&self, state: &State, length: u32) -> Attempt<Vec<Step>> {
-        let wins =
-            |step: &Step| Ok(self.solves(&step.after, Stage::Defence(length - 1))?.then_some(()));
+    fn winning(&self, state: &State, length: u32) -> Attempt<Vec<SolutionStep>> {
+        let wins = |step: &SolutionStep| {
+            Ok(self.solves(&step.after, Stage::Defence(length - 1))?.then_some(()))
+        };
         let (found, done) = self.each_move(state, false, wins);
         done.map(|()| found.into_iter().map(|(step, ())| step).collect())
     }
 
-    fn continuations(&self, state: &State, steps: &[Step], length: u32) -> Attempt<Vec<Node>> {
-        let continuation = |step: &Step| {
+    fn continuations(
+        &self,
+        state: &State,
+        steps: &[SolutionStep],
+        length: u32,
+    ) -> Attempt<Vec<SolutionNode>> {
+        let continuation = |step: &SolutionStep| {
             let has_room =
                 self.room.fetch_update(Relaxed, Relaxed, |room| room.checked_sub(1)).is_ok();
             let next =

@@ -27,12 +27,12 @@ impl Bounds {
 
 /// A key with bounds in its lowest bits. It is all zeros until it is used.
 #[derive(Clone, Copy, Default)]
-struct Entry([u64; 2]);
+struct TableEntry([u64; 2]);
 
-impl Entry {
-    fn new([first, second]: [u64; 2], bounds: Bounds) -> Entry {
+impl TableEntry {
+    fn new([first, second]: [u64; 2], bounds: Bounds) -> TableEntry {
         let bounds = u64::from(bounds.fails) << BOUND_BITS | u64::from(bounds.succeeds);
-        Entry([first, second << (2 * BOUND_BITS) | bounds])
+        TableEntry([first, second << (2 * BOUND_BITS) | bounds])
     }
 
     fn is_of(self, [first, second]: [u64; 2]) -> bool {
@@ -56,22 +56,22 @@ impl Entry {
 /// One line of the processor's cache.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-struct Bucket([Entry; 4]);
+struct Bucket([TableEntry; 4]);
 
-struct Part {
+struct TablePart {
     buckets: Vec<Bucket>,
     /// The entries added since it last grew or failed to.
     added: usize,
     claim: Claim,
 }
 
-impl Part {
-    fn bucket(&mut self, word: u64) -> &mut [Entry; 4] {
+impl TablePart {
+    fn bucket(&mut self, word: u64) -> &mut [TableEntry; 4] {
         let index = word as usize & (self.buckets.len() - 1);
         &mut self.buckets[index].0
     }
 
-    fn add(&mut self, entry: Entry) {
+    fn add(&mut self, entry: TableEntry) {
         let bucket = self.bucket(entry.0[0]).iter_mut();
         bucket.min_by_key(|old| old.worth()).into_iter().for_each(|old| *old = entry);
     }
@@ -94,7 +94,7 @@ impl Part {
 }
 
 pub(super) struct Table {
-    parts: Vec<Mutex<Part>>,
+    parts: Vec<Mutex<TablePart>>,
     limits: Limits,
 }
 
@@ -102,12 +102,12 @@ impl Table {
     pub(super) fn new(limits: &Limits) -> Limited<Table> {
         let part = |_| {
             let claim = limits.claim(size_of::<Bucket>())?;
-            Ok(Mutex::new(Part { buckets: vec![Bucket::default()], added: 0, claim }))
+            Ok(Mutex::new(TablePart { buckets: vec![Bucket::default()], added: 0, claim }))
         };
         Ok(Table { parts: (0..PARTS).map(part).collect::<Limited<_>>()?, limits: limits.clone() })
     }
 
-    fn part(&self, key: [u64; 2]) -> &Mutex<Part> {
+    fn part(&self, key: [u64; 2]) -> &Mutex<TablePart> {
         &self.parts[(key[1] >> 56) as usize % PARTS]
     }
 
@@ -126,13 +126,13 @@ impl Table {
         let mut part = locked(self.part(key));
         if let Some(entry) = part.bucket(key[0]).iter_mut().find(|e| e.is_of(key) && e.worth() > 0)
         {
-            *entry = Entry::new(key, with(entry.bounds()));
+            *entry = TableEntry::new(key, with(entry.bounds()));
             return;
         }
         part.added += 1;
         if part.added > 2 * part.buckets.len() {
             part.grow(&self.limits);
         }
-        part.add(Entry::new(key, with(Bounds::UNKNOWN)));
+        part.add(TableEntry::new(key, with(Bounds::UNKNOWN)));
     }
 }

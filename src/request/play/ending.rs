@@ -14,7 +14,7 @@ use crate::formats::ReadPosition;
 use crate::formats::diagram::Diagram;
 use crate::lang::{Library, Piece};
 use crate::limits::Limits;
-use crate::play::{Laws, MAX_PIECES, Node, solve_ending};
+use crate::play::{Laws, MAX_PIECES, SolutionNode, solve_ending};
 use crate::request::{BoardSpec, Control, PositionSpec, Question, Report};
 use crate::text::{counted, plain_text, split_list};
 
@@ -107,7 +107,7 @@ pub(crate) struct EndingReport {
     pub longest: Option<usize>,
     /// A position from which mate takes that long.
     pub play: Option<PlaySpec>,
-    pub line: Vec<Node>,
+    pub line: Vec<SolutionNode>,
     #[serde(skip)]
     pub(super) setting: Option<Setting>,
 }

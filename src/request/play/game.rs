@@ -6,7 +6,7 @@ use super::setting::Setting;
 use crate::board::{Board, Side};
 use crate::error::{Error, Result};
 use crate::eval::Position;
-use crate::formats::{Frame, PositionReader, ReadPosition};
+use crate::formats::{BoardFrame, PositionReader, ReadPosition};
 use crate::lang::{Diagnostic, Legend, Library, Piece, Rulebook};
 use crate::limits::Limits;
 use crate::request::PositionSpec;
@@ -169,7 +169,7 @@ impl Game {
         PositionSpec { text: None, white, black, neutral, ..spec.clone() }
     }
 
-    pub(super) fn start(&self, frame: &Frame) -> Result<Option<ReadPosition>> {
+    pub(super) fn start(&self, frame: &BoardFrame) -> Result<Option<ReadPosition>> {
         let Some(start) = &self.book.start else { return Ok(None) };
         let mut reader =
             PositionReader::new(&self.library, None, frame)?.for_play(self.legend()?.as_ref());

@@ -7,7 +7,7 @@ use super::stipulation::{StipulationReport, StipulationRequest};
 use crate::board::Side;
 use crate::error::{Error, Result};
 use crate::formats::diagram::Diagram;
-use crate::formats::{Frame, PopeyeProblem, PositionReader, Twin};
+use crate::formats::{BoardFrame, PopeyeProblem, PositionReader, Twin};
 use crate::lang::Library;
 use crate::limits::{Limits, Stop};
 use crate::play::Stipulation;
@@ -150,7 +150,8 @@ impl PopeyeRequest {
         limits: &Limits,
     ) -> Result<(StipulationRequest, StipulationReport)> {
         let (stipulation, request) = self.request(problem, twin, is_reversed)?;
-        let mut read = PositionReader::new(library, None, &Frame::default())?.read_twin(twin)?;
+        let mut read =
+            PositionReader::new(library, None, &BoardFrame::default())?.read_twin(twin)?;
         // The request has them, for the side that defends here.
         read.state.rules.clear();
         let setting = Game::new(library, None, &request.play.rules)?.setting(

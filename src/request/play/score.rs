@@ -2,10 +2,10 @@
 
 use std::fmt::Write;
 
-use crate::play::{Node, Stipulation, Try};
+use crate::play::{SolutionNode, Stipulation, Try};
 
 /// A move at this many half-moves from the first, which has its number if it `opens` a line of text.
-fn numbered(node: &Node, half: usize, opens: bool) -> String {
+fn numbered(node: &SolutionNode, half: usize, opens: bool) -> String {
     match (half % 2, opens) {
         (0, _) => format!("{}.{}", half / 2 + 1, node.notation),
         (_, true) => format!("{}...{}", half / 2 + 1, node.notation),
@@ -14,15 +14,21 @@ fn numbered(node: &Node, half: usize, opens: bool) -> String {
 }
 
 /// One line of play, in rows of so many whole moves.
-pub(super) fn line_text(line: &[Node], moves_in_row: usize) -> String {
+pub(super) fn line_text(line: &[SolutionNode], moves_in_row: usize) -> String {
     let moves: Vec<String> =
         line.iter().zip(0..).map(|(node, half)| numbered(node, half, false)).collect();
     moves.chunks(2 * moves_in_row).map(|row| row.join(" ") + "\n").collect()
 }
 
 /// Each whole line on a row of its own.
-pub(super) fn lines_text(nodes: &[Node], stipulation: Stipulation) -> String {
-    fn write(text: &mut String, before: &str, nodes: &[Node], half: usize, is_forced: bool) {
+pub(super) fn lines_text(nodes: &[SolutionNode], stipulation: Stipulation) -> String {
+    fn write(
+        text: &mut String,
+        before: &str,
+        nodes: &[SolutionNode],
+        half: usize,
+        is_forced: bool,
+    ) {
         // The moves that a side is forced to make are the end of one solution, not of several.
         let join = is_forced && half % 2 == 1 && nodes.iter().all(|node| node.next.is_empty());
         for group in nodes.chunks(if join { nodes.len().max(1) } else { 1 }) {
@@ -43,7 +49,7 @@ pub(super) fn lines_text(nodes: &[Node], stipulation: Stipulation) -> String {
 }
 
 /// Keys or set play, with each choice of moves on rows of their own.
-pub(super) fn variations_text(nodes: &[Node]) -> String {
+pub(super) fn variations_text(nodes: &[SolutionNode]) -> String {
     let mut text = String::new();
     for node in nodes {
         match node.spelling {
@@ -63,12 +69,12 @@ pub(super) fn tries_text(tries: &[Try]) -> String {
     text
 }
 
-fn write_first_move(text: &mut String, node: &Node, mark: char) {
+fn write_first_move(text: &mut String, node: &SolutionNode, mark: char) {
     _ = write!(text, "{}{mark}", numbered(node, 0, true));
     write_rest(text, node, 0, 0);
 }
 
-fn write_row(text: &mut String, node: &Node, half: usize, indent: usize) {
+fn write_row(text: &mut String, node: &SolutionNode, half: usize, indent: usize) {
     *text += &"  ".repeat(indent);
     if node.spelling.is_some() {
         *text += &numbered(node, half, true);
@@ -79,7 +85,7 @@ fn write_row(text: &mut String, node: &Node, half: usize, indent: usize) {
 }
 
 /// Goes on in the same row while there is only one move to show.
-fn write_rest(text: &mut String, node: &Node, half: usize, indent: usize) {
+fn write_rest(text: &mut String, node: &SolutionNode, half: usize, indent: usize) {
     match &node.next[..] {
         [only] if only.spelling.is_some() && half > 0 => {
             _ = write!(text, " {}", numbered(only, half + 1, false));

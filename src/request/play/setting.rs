@@ -6,7 +6,7 @@ use super::game::Game;
 use crate::board::{Board, Cell, Side};
 use crate::error::{Error, Result};
 use crate::formats::diagram::Diagram;
-use crate::formats::{CastlingMark, Frame, ReadPosition, WrittenState};
+use crate::formats::{BoardFrame, CastlingMark, ReadPosition, WrittenState};
 use crate::lang::{Piece, Reads};
 use crate::limits::Limits;
 use crate::play::{Array, Laws, Owner, Play, Referee, State, Unit, hand_error, read_move};
@@ -46,7 +46,8 @@ impl Game {
         limits: &Limits,
     ) -> Result<Laws> {
         let own_board = self.own_board();
-        let start = self.start(&Frame { shape: own_board.cloned(), ..Frame::default() })?;
+        let start =
+            self.start(&BoardFrame { shape: own_board.cloned(), ..BoardFrame::default() })?;
         let start = start.filter(|start| start.position.board().shape() == board.shape());
         let array: Option<Array> = start.map(|start| {
             let placed = start

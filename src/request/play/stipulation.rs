@@ -10,7 +10,7 @@ use crate::formats::Count;
 use crate::formats::diagram::Diagram;
 use crate::lang::Library;
 use crate::limits::{Limits, Stop};
-use crate::play::{MAX_LINES, Node, Solution, Stipulation, Try, Wanted, solve};
+use crate::play::{MAX_LINES, Solution, SolutionNode, Stipulation, Try, Wanted, solve};
 use crate::request::{Control, Question, Report};
 use crate::text::counted;
 
@@ -72,9 +72,9 @@ pub(crate) struct StipulationReport {
     pub verdict: String,
     /// The play as it is printed.
     pub text: String,
-    pub tree: Vec<Node>,
+    pub tree: Vec<SolutionNode>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub set_play: Option<Node>,
+    pub set_play: Option<SolutionNode>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub tries: Vec<Try>,
     #[serde(skip)]
@@ -120,7 +120,7 @@ impl StipulationReport {
 }
 
 fn text(solution: &Solution, stipulation: Stipulation) -> String {
-    let play = |nodes: &[Node]| match stipulation.has_lines() {
+    let play = |nodes: &[SolutionNode]| match stipulation.has_lines() {
         true => lines_text(nodes, stipulation),
         false => variations_text(nodes),
     };

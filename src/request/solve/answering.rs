@@ -13,7 +13,9 @@ use super::problem::Problem;
 use super::report::{Findings, SolveReport, Timing};
 use super::size::Size;
 use super::subject::Subject;
-use crate::arrange::{self, Answer, Classifier, Query, Run, Selection, Shard, Stop, best_so_far};
+use crate::arrange::{
+    self, Answer, Classifier, Run, Selection, Shard, SolverQuery, Stop, best_so_far,
+};
 use crate::error::{Error, Result};
 use crate::limits::{Attempt, Checkpoint, Halt, Limits};
 use crate::request::control::{Allowance, Control, Progress, Watched};
@@ -110,8 +112,8 @@ impl Problem {
         }
         self.check_one_size("a listing")?;
         // The visitor is borrowed, so a listing is always waited for.
-        let mut list = |allowance: &Allowance, search: &Search, query: &Query| {
-            let Search { subject, problem, run } = search;
+        let mut list = |allowance: &Allowance, search: &Solving, query: &SolverQuery| {
+            let Solving { subject, problem, run } = search;
             allowance.pool.install(|| {
                 arrange::list(problem, query, selection, run, &mut |specimen| {
                     let placing = Placing::new(problem, specimen);
@@ -127,7 +129,7 @@ impl Problem {
             return Err(Error::new("shifts change only G, and a random draw is from all T"));
         }
         self.check_one_size("a random draw")?;
-        let mut draw = |allowance: &Allowance, search: &Search, query: &Query| {
+        let mut draw = |allowance: &Allowance, search: &Solving, query: &SolverQuery| {
             let draw =
                 move |problem: &_, query: &_, run: &_| arrange::draw(problem, query, seed, run);
             answer_within_limits(allowance, search, query, draw)
@@ -148,15 +150,15 @@ impl Problem {
 
 /// A problem that is being solved.
 #[derive(Clone, Debug)]
-pub(crate) struct Search {
+pub(crate) struct Solving {
     subject: Arc<Subject>,
     problem: Arc<arrange::Problem>,
     run: Arc<Run>,
 }
 
-impl Search {
+impl Solving {
     pub(crate) fn progress(&self) -> Progress {
-        let Search { subject, problem, run } = self;
+        let Solving { subject, problem, run } = self;
         let set = subject.size.filter(|_| problem.goal.counts_pieces()).map(|size| [size; 2]);
         let bounds = run.bounds(problem.cells.len()).map(|end| subject.shown(end));
         Progress {
@@ -168,24 +170,28 @@ impl Search {
     }
 
     pub(crate) fn best_so_far(self) -> Option<Arrangement> {
-        let Search { subject, problem, run } = self;
+        let Solving { subject, problem, run } = self;
         let (score, best) = best_so_far(&problem, &run).ok()??;
         let placing = Placing::new(&problem, Classifier::new(&problem).specimen(&best, score));
         Some(Arrangement { subject, placing })
     }
 }
 
-pub(super) fn solve(allowance: &Allowance, search: &Search, query: &Query) -> Result<Answer> {
+pub(super) fn solve(
+    allowance: &Allowance,
+    search: &Solving,
+    query: &SolverQuery,
+) -> Result<Answer> {
     answer_within_limits(allowance, search, query, arrange::solve)
 }
 
 fn answer_within_limits(
     allowance: &Allowance,
-    search: &Search,
-    query: &Query,
-    answer: impl FnOnce(&Arc<arrange::Problem>, &Query, &Run) -> Result<Answer> + Send + 'static,
+    search: &Solving,
+    query: &SolverQuery,
+    answer: impl FnOnce(&Arc<arrange::Problem>, &SolverQuery, &Run) -> Result<Answer> + Send + 'static,
 ) -> Result<Answer> {
-    let (Search { problem, run, .. }, asked) = (search.clone(), query.clone());
+    let (Solving { problem, run, .. }, asked) = (search.clone(), query.clone());
     let answer = allowance.within_limits(&search.run, move || answer(&problem, &asked, &run));
     answer.unwrap_or_else(|stop| Answer::abandoned(&search.problem, query, &search.run, stop))
 }
@@ -211,7 +217,7 @@ impl Problem {
         &self,
         allowance: &Allowance,
         shard: Shard,
-        work: &mut dyn FnMut(&Allowance, &Search, &Query) -> Result<Answer>,
+        work: &mut dyn FnMut(&Allowance, &Solving, &SolverQuery) -> Result<Answer>,
     ) -> Result<Worked> {
         let start = Instant::now();
         let (statement, query) = self.outline()?;
@@ -236,7 +242,7 @@ impl Problem {
             Err(Halt::Stopped(stop)) => (Answer::unstarted(&statement, &query, stop), None),
             Ok((problem, _claim)) => {
                 let problem = Arc::new(problem);
-                let search = Search { subject: subject.clone(), problem, run: run.clone() };
+                let search = Solving { subject: subject.clone(), problem, run: run.clone() };
                 let answer = allowance
                     .watch(Watched::Search(search.clone()), || work(allowance, &search, &query))?;
                 let problem = &search.problem;

@@ -9,7 +9,7 @@ use super::subject::{Measure, Subject};
 use crate::arrange::{Class, Guardians, PointGroup, Problem, Specimen};
 use crate::board::{Board, Cell, Side, Topology};
 use crate::eval::Position;
-use crate::formats::diagram::{Diagram, DrawnPiece, Gallery, Group, Mark};
+use crate::formats::diagram::{Diagram, DiagramGroup, DrawnPiece, Gallery, Mark};
 use crate::text::{counted, one_line};
 
 /// An arrangement of pieces that the evaluator has checked. It displays as a diagram, and
@@ -250,7 +250,7 @@ pub(crate) fn gallery(arrangements: &[Arrangement]) -> Gallery {
             let place =
                 if boards.len() > 1 { format!("{}: ", on_board[0].board()) } else { String::new() };
             let what = counted(diagrams.len(), &format!("{class} arrangement"));
-            groups.push(Group { title: place + &what, diagrams });
+            groups.push(DiagramGroup { title: place + &what, diagrams });
         }
     }
     let title = arrangements.first().map(|Arrangement { subject, .. }| {

@@ -25,7 +25,7 @@ mod tests;
 mod wording;
 
 pub use crate::arrange::{Class, PointGroup, Selection, Stop};
-pub(super) use answering::Search;
+pub(super) use answering::Solving;
 pub use army::Army;
 pub use arrangement::Arrangement;
 pub(crate) use arrangement::gallery;

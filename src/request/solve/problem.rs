@@ -8,7 +8,7 @@ use super::army::{Army, Given};
 use super::request::{Objective, ProblemKind};
 use super::size::Size;
 use crate::arrange::{
-    Counting, Goal, Guardians, MAX_SIDES, Query, Rule, Squad, Statement, checked_engine_name,
+    Counting, Goal, Guardians, MAX_SIDES, Rule, SolverQuery, Squad, Statement, checked_engine_name,
 };
 use crate::board::{Board, Cell, Side, Topology};
 use crate::error::{Error, Result};
@@ -289,7 +289,7 @@ impl Problem {
     }
 
     /// The statement with its pieces not compiled: enough to describe the problem, not to solve it.
-    pub(super) fn outline(&self) -> Result<(Statement, Query)> {
+    pub(super) fn outline(&self) -> Result<(Statement, SolverQuery)> {
         self.posed_with(&|piece, side| Mover::uncompiled(piece, side, &self.board))
     }
 
@@ -301,7 +301,7 @@ impl Problem {
     fn posed_with<E: From<Error>>(
         &self,
         mover: &dyn Fn(&Piece, Side) -> std::result::Result<Mover, E>,
-    ) -> std::result::Result<(Statement, Query), E> {
+    ) -> std::result::Result<(Statement, SolverQuery), E> {
         self.check()?;
         let (occupied, vacant) = match rule_of(self.kind) {
             Some(rule) => rule.guardians(),
@@ -347,7 +347,7 @@ impl Problem {
                 .arbiter(&self.board, self.army.members().iter().map(|(piece, _)| piece))?,
             ..Statement::new(self.board.clone(), squads, goal)
         };
-        let query = Query {
+        let query = SolverQuery {
             size: size.map(|size| size.saturating_mul(sides.len())),
             counting: match self.size {
                 _ if !self.counts => Counting::Nothing,

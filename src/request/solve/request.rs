@@ -192,21 +192,21 @@ impl SolveRequest {
 }
 
 fn text<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    from.deserialize_option(Lenient { takes_lists: false })
+    from.deserialize_option(TextVisitor { takes_lists: false })
 }
 
 fn list<'de, D: Deserializer<'de>>(from: D) -> Result<Option<String>, D::Error> {
-    from.deserialize_option(Lenient { takes_lists: true })
+    from.deserialize_option(TextVisitor { takes_lists: true })
 }
 
 /// Reads text, or what may stand for it.
-struct Lenient {
+struct TextVisitor {
     takes_lists: bool,
 }
 
 type Read<E> = Result<Option<String>, E>;
 
-impl<'de> Visitor<'de> for Lenient {
+impl<'de> Visitor<'de> for TextVisitor {
     type Value = Option<String>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {

@@ -120,7 +120,7 @@ impl Figure {
     /// The figure's value in a report. `None` if it was not proved, or if it needs an arrangement
     /// and there is none.
     pub(super) fn of(self, report: &SolveReport) -> Option<BigInt> {
-        match Line::whole(report).value(self) {
+        match ReportLine::whole(report).value(self) {
             Value::Number(digits) => digits.parse().ok(),
             _ => None,
         }
@@ -136,29 +136,29 @@ enum Detail {
 }
 
 /// One row: a report, one of its sizes, or their sum.
-struct Line<'a> {
+struct ReportLine<'a> {
     report: &'a SolveReport,
     pieces: Option<usize>,
     tally: &'a Tally,
     is_sum: bool,
 }
 
-impl Line<'_> {
-    fn whole(report: &SolveReport) -> Line<'_> {
-        Line { report, pieces: report.pieces(), tally: &report.tally, is_sum: false }
+impl ReportLine<'_> {
+    fn whole(report: &SolveReport) -> ReportLine<'_> {
+        ReportLine { report, pieces: report.pieces(), tally: &report.tally, is_sum: false }
     }
 
-    fn all(report: &SolveReport, detail: Detail) -> Vec<Line<'_>> {
+    fn all(report: &SolveReport, detail: Detail) -> Vec<ReportLine<'_>> {
         let sizes =
             report.sizes.as_ref().filter(|sizes| !sizes.is_empty() && detail != Detail::Whole);
-        let Some(sizes) = sizes else { return vec![Line::whole(report)] };
-        let each = sizes.iter().map(|(size, tally)| Line {
+        let Some(sizes) = sizes else { return vec![ReportLine::whole(report)] };
+        let each = sizes.iter().map(|(size, tally)| ReportLine {
             report,
             pieces: Some(*size),
             tally,
             is_sum: false,
         });
-        let sum = Line { report, pieces: None, tally: &report.sum, is_sum: true };
+        let sum = ReportLine { report, pieces: None, tally: &report.sum, is_sum: true };
         each.chain((detail == Detail::SizesAndSum).then_some(sum)).collect()
     }
 
@@ -200,9 +200,9 @@ impl Line<'_> {
 }
 
 /// A column, and what a line has in it.
-type Field = (Column, Box<dyn Fn(&Line) -> Value + Send>);
+type Field = (Column, Box<dyn Fn(&ReportLine) -> Value + Send>);
 
-fn field(column: Column, value: impl Fn(&Line) -> Value + Send + 'static) -> Field {
+fn field(column: Column, value: impl Fn(&ReportLine) -> Value + Send + 'static) -> Field {
     (column, Box::new(value))
 }
 
@@ -268,8 +268,9 @@ impl Layout {
             }
         };
         if is_timed {
-            let seconds = |line: &Line| line.report.timing.as_ref().map(|timing| timing.seconds);
-            let nodes = |line: &Line| line.report.timing.as_ref().map(|timing| timing.nodes);
+            let seconds =
+                |line: &ReportLine| line.report.timing.as_ref().map(|timing| timing.seconds);
+            let nodes = |line: &ReportLine| line.report.timing.as_ref().map(|timing| timing.nodes);
             let timing = [
                 field(Column::numeric("seconds", 8), move |line| {
                     Value::maybe(seconds(line).map(|seconds| format!("{seconds:.3}")))
@@ -325,8 +326,8 @@ impl Layout {
     }
 
     fn values(&self, report: &SolveReport) -> Vec<Vec<Value>> {
-        let row = |line: &Line| self.fields.iter().map(|(_, value)| value(line)).collect();
-        Line::all(report, self.detail).iter().map(row).collect()
+        let row = |line: &ReportLine| self.fields.iter().map(|(_, value)| value(line)).collect();
+        ReportLine::all(report, self.detail).iter().map(row).collect()
     }
 }
 
@@ -350,7 +351,7 @@ fn fields_for_people(subject: &Subject) -> Vec<Field> {
         fields.push(field(column, move |line| line.readable(figure)));
     }
     if subject.has_classes() {
-        let classes = |line: &Line| Value::Text(line.tally.classes_in_words());
+        let classes = |line: &ReportLine| Value::Text(line.tally.classes_in_words());
         fields.push(field(Column::text("classes", 0), classes));
     }
     fields
@@ -358,7 +359,8 @@ fn fields_for_people(subject: &Subject) -> Vec<Field> {
 
 fn fields_for_programs(subject: &Subject) -> Vec<Field> {
     let text = |name| Column::text(name, 0);
-    let bound = |end: usize| move |line: &Line| Value::maybe(line.report.bounds().map(|b| b[end]));
+    let bound =
+        |end: usize| move |line: &ReportLine| Value::maybe(line.report.bounds().map(|b| b[end]));
     let mut fields = vec![
         field(text("piece"), |line| Value::text(&line.report.subject.piece)),
         board_field(),

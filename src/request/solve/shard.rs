@@ -164,7 +164,7 @@ impl Problem {
 }
 
 /// A shard that has been read, and where it came from.
-struct Part {
+struct ReadShard {
     place: String,
     content: Content,
     counts: Vec<Vec<BigUint>>,
@@ -188,7 +188,7 @@ pub(crate) fn merge(
 
 fn read_all(
     texts: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<str>)>,
-) -> Result<Vec<Part>> {
+) -> Result<Vec<ReadShard>> {
     let mut parts = Vec::new();
     for (name, text) in texts {
         parts.extend(read_parts(name.as_ref(), text.as_ref())?);
@@ -197,12 +197,12 @@ fn read_all(
 }
 
 /// What all the shards of one search found, and the sums of their counts.
-fn added(mut parts: Vec<Part>) -> Result<(Content, Vec<Vec<BigUint>>)> {
+fn added(mut parts: Vec<ReadShard>) -> Result<(Content, Vec<Vec<BigUint>>)> {
     check_alike(&parts)?;
     check_complete(&parts)?;
     parts.sort_by_cached_key(|part| part.content.shard);
     let mut parts = parts.into_iter();
-    let Part { place, mut content, mut counts } = parts.next().expect("none is missing");
+    let ReadShard { place, mut content, mut counts } = parts.next().expect("none is missing");
     let findings = &mut content.findings;
     let shape = |counts: &[Vec<BigUint>]| counts.iter().map(Vec::len).collect::<Vec<_>>();
     for part in parts {
@@ -224,7 +224,7 @@ fn added(mut parts: Vec<Part>) -> Result<(Content, Vec<Vec<BigUint>>)> {
     Ok((content, counts))
 }
 
-fn read_parts(name: &str, text: &str) -> Result<Vec<Part>> {
+fn read_parts(name: &str, text: &str) -> Result<Vec<ReadShard>> {
     let text = text.trim_start_matches('\u{feff}');
     if text.trim().is_empty() {
         return Err(Error::new(format!("{name} is empty: its shard may not have finished")));
@@ -242,7 +242,7 @@ fn read_parts(name: &str, text: &str) -> Result<Vec<Part>> {
     Ok(parts)
 }
 
-fn read_part(place: String, value: Value) -> Result<Part> {
+fn read_part(place: String, value: Value) -> Result<ReadShard> {
     let fault = |cause: &str| Error::new(format!("{place} {cause}"));
     match value.get("format").and_then(Value::as_u64) {
         Some(FORMAT) => {}
@@ -265,7 +265,7 @@ fn read_part(place: String, value: Value) -> Result<Part> {
         let Content { shard, shards, .. } = content;
         return Err(fault(&format!("is shard {shard}/{shards}, which was stopped: run it again")));
     }
-    Ok(Part { place, content, counts })
+    Ok(ReadShard { place, content, counts })
 }
 
 /// Whether its numbers and cells can be used without further checks.
@@ -281,17 +281,17 @@ fn is_sound(content: &Content) -> bool {
 }
 
 /// Takes the problem that most of the shards share as the right one.
-fn check_alike(parts: &[Part]) -> Result<()> {
-    let mut alike: BTreeMap<_, Vec<&Part>> = BTreeMap::new();
+fn check_alike(parts: &[ReadShard]) -> Result<()> {
+    let mut alike: BTreeMap<_, Vec<&ReadShard>> = BTreeMap::new();
     for part in parts {
         alike.entry((&part.content.fingerprint, part.content.shards)).or_default().push(part);
     }
-    let key = |part: &Part| alike[&(&part.content.fingerprint, part.content.shards)].len();
+    let key = |part: &ReadShard| alike[&(&part.content.fingerprint, part.content.shards)].len();
     let Some(usual) = parts.iter().rev().max_by_key(|part| key(part)) else {
         return Err(Error::new("there are no shards to merge"));
     };
     let ours = &usual.content;
-    for Part { place, content: theirs, .. } in parts {
+    for ReadShard { place, content: theirs, .. } in parts {
         let (our_title, their_title) = (ours.subject.title(), theirs.subject.title());
         let cause = if theirs.fingerprint == ours.fingerprint && theirs.shards == ours.shards {
             continue;
@@ -313,10 +313,10 @@ fn check_alike(parts: &[Part]) -> Result<()> {
     Ok(())
 }
 
-fn check_complete(parts: &[Part]) -> Result<()> {
+fn check_complete(parts: &[ReadShard]) -> Result<()> {
     let shards = parts.first().map_or(0, |part| part.content.shards);
     let mut places: Vec<Option<&str>> = vec![None; shards];
-    for Part { place, content: Content { shard, .. }, .. } in parts {
+    for ReadShard { place, content: Content { shard, .. }, .. } in parts {
         if let Some(earlier) = places[shard - 1].replace(place) {
             let cause = format!("shard {shard}/{shards} is repeated: in {earlier} and in {place}");
             return Err(Error::new(cause));

@@ -16,7 +16,7 @@ use crate::arrange::cover::strategy::{Question, Strategy, Winner};
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::placement::{Arrangement, Visitor};
 use crate::arrange::shared::counts::{Counts, Window, multiply};
-use crate::arrange::shared::product::{self, Sets, Source, renamed, spelt};
+use crate::arrange::shared::product::{self, SetSource, Sets, renamed, spelt};
 use crate::arrange::shared::random::one_of;
 use crate::frontier::random_below;
 use crate::frontier::{Paths, Record, Swept};
@@ -208,7 +208,7 @@ impl Subproblem {
                     return Ok(());
                 }
             }
-            let source = |(&(part, copy), &excess): (&(usize, usize), &usize)| -> Source {
+            let source = |(&(part, copy), &excess): (&(usize, usize), &usize)| -> SetSource {
                 let (supply, names) = (&supplies[&(part, excess)], &split.parts[part].copies[copy]);
                 Box::new(move || renamed(supply.covers(), names))
             };

@@ -4,7 +4,7 @@
 //! state. The bound is the best lane's. Now and then a lane is fitted again to the mean of the
 //! states that it serves best, as in k-means clustering. The first lane keeps a greedy packing.
 
-use super::layout::{Move, Step};
+use super::layout::{BitMove, Step};
 use crate::arrange::cover::bound::relaxation::{PIECE, Relaxation, packed_weights, reduced_costs};
 use crate::arrange::cover::set_cover::SetCover;
 use crate::board::Bits;
@@ -179,7 +179,7 @@ impl<'a> Bound<'a> {
         step.blocked
             .iter()
             .for_each(|&(slot, site)| self.sites[site as usize] = Standing::Slot(slot));
-        for &Move { target, to, is_absorbed, .. } in &step.moves {
+        for &BitMove { target, to, is_absorbed, .. } in &step.moves {
             self.targets[target as usize] =
                 to.filter(|_| !is_absorbed).map_or(Standing::Behind, Standing::Slot);
         }
@@ -189,7 +189,7 @@ impl<'a> Bound<'a> {
             step.blocker.inspect(|&slot| slots[slot as usize] = 0);
             // The last target to leave a slot takes along the weight of those that it absorbed:
             // whatever covers it covers them.
-            for &Move { target, from, to, frees, .. } in &step.moves {
+            for &BitMove { target, from, to, frees, .. } in &step.moves {
                 let source = from.map_or(&mut *base, |slot| &mut slots[slot as usize]);
                 let weight = if frees { *source } else { weights[target as usize] };
                 *source -= weight;

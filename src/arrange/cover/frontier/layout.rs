@@ -18,7 +18,7 @@ pub(crate) const MOST_BITS: usize = 1024;
 
 /// A target that changes its bit, if the step's site is left out.
 #[derive(Clone, Copy)]
-pub(super) struct Move {
+pub(super) struct BitMove {
     pub target: u32,
     /// The target's bit before the step, or `None` if the site is its first guardian.
     pub from: Option<u32>,
@@ -36,7 +36,7 @@ pub(super) struct Step {
     pub site: u32,
     /// The bits whose targets the site covers, all of them.
     pub covered: Vec<u32>,
-    pub moves: Vec<Move>,
+    pub moves: Vec<BitMove>,
     /// The bit that blocks this site.
     pub blocker: Option<u32>,
     /// The later sites that conflict with this one, each after its bit.
@@ -120,7 +120,7 @@ impl LayoutBuilder<'_> {
                     self.spans[bit as usize].end = index;
                     self.sharers[bit as usize] == 0
                 });
-                step.moves.push(Move { target, from, to, frees, is_absorbed: heir.is_some() });
+                step.moves.push(BitMove { target, from, to, frees, is_absorbed: heir.is_some() });
             }
         }
     }
@@ -147,7 +147,7 @@ impl Layout {
         let slots = Slots::new(&builder.spans);
         for Step { covered, moves, blocker, blocked, .. } in &mut steps {
             let moved =
-                moves.iter_mut().flat_map(|Move { from, to, .. }| from.iter_mut().chain(to));
+                moves.iter_mut().flat_map(|BitMove { from, to, .. }| from.iter_mut().chain(to));
             let blocked = blocked.iter_mut().map(|(bit, _)| bit);
             for bit in covered.iter_mut().chain(blocker).chain(moved).chain(blocked) {
                 *bit = slots.of[*bit as usize].expect("a bit lasts past its first step");

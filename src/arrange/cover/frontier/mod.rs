@@ -5,8 +5,8 @@ mod layout;
 mod order;
 
 use bound::Bound;
+use layout::{BitMove, Step};
 pub(super) use layout::{Layout, MOST_BITS};
-use layout::{Move, Step};
 pub(super) use order::best_layout;
 
 use super::set_cover::SetCover;
@@ -105,7 +105,7 @@ impl<const W: usize> Masks<W> {
             blocker,
             blocked: step.blocked.iter().map(|&(slot, _)| slot as usize).collect(),
         };
-        for &Move { from, to, frees, .. } in &step.moves {
+        for &BitMove { from, to, frees, .. } in &step.moves {
             match (from, to) {
                 (Some(from), Some(to)) => masks.copies.push((from as usize, to as usize)),
                 (_, None) => masks.due |= set(from.as_slice()),

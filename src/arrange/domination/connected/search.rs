@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use crate::arrange::domination::Covering;
 use crate::arrange::domination::sets::{Sets, set_of};
-use crate::arrange::shared::lanes::{self, Exploration, Harvest, Tree, Want};
+use crate::arrange::shared::lanes::{self, Exploration, Harvest, LaneTree, Want};
 use crate::arrange::symmetry::orbits::Orbits;
 use crate::board::{Bits, with_words};
 
@@ -130,7 +130,7 @@ impl<const W: usize> Connected<W> {
     }
 }
 
-impl<const W: usize> Tree for Connected<W> {
+impl<const W: usize> LaneTree for Connected<W> {
     type Node = Partial<W>;
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use crate::arrange::domination::Covering;
 use crate::arrange::domination::sets::Sets;
-use crate::arrange::shared::lanes::{self, Exploration, Harvest, Tree, Want};
+use crate::arrange::shared::lanes::{self, Exploration, Harvest, LaneTree, Want};
 use crate::arrange::symmetry::orbits::Orbits;
 use crate::board::{Bits, with_words};
 
@@ -52,7 +52,7 @@ impl<const W: usize> Minimal<W> {
     }
 }
 
-impl<const W: usize> Tree for Minimal<W> {
+impl<const W: usize> LaneTree for Minimal<W> {
     type Node = Partial<W>;
 
     #[inline(always)]

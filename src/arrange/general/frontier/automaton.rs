@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::diagram::{BROKEN, Diagram, Forest};
+use super::diagram::{BROKEN, DecisionDiagram, Forest};
 
 /// Where a choice leads that breaks the rule.
 pub(super) const NOWHERE: u32 = u32::MAX;
@@ -39,7 +39,7 @@ pub(super) struct Automaton {
 }
 
 impl Automaton {
-    pub(super) fn new(forest: &Forest, rule: Diagram, is_priced: bool) -> Automaton {
+    pub(super) fn new(forest: &Forest, rule: DecisionDiagram, is_priced: bool) -> Automaton {
         let (mut states, mut stages) = (vec![rule], Vec::new());
         let mut numbers = FxHashMap::default();
         let mut step = if rule.value().is_some() { 0 } else { forest.step(rule) };

@@ -5,14 +5,14 @@ use std::cmp::Reverse;
 use rustc_hash::FxHashMap;
 
 use super::automaton::Automaton;
-use super::diagram::{BROKEN, Diagram, Forest};
+use super::diagram::{BROKEN, DecisionDiagram, Forest};
 use crate::arrange::driver::run::Run;
 use crate::limits::Limited;
 
 /// Joins pairs, round by round, while no automaton grows past `largest`.
 pub(super) fn joined(
     forest: &mut Forest,
-    rules: Vec<Diagram>,
+    rules: Vec<DecisionDiagram>,
     largest: usize,
     run: &Run,
 ) -> Limited<Vec<Automaton>> {
@@ -43,7 +43,7 @@ pub(super) fn joined(
 }
 
 /// The pairs that share two steps or more and may be small enough, those that share most first.
-fn closest_pairs(rules: &[(Diagram, Automaton)], largest: usize) -> Vec<(usize, usize)> {
+fn closest_pairs(rules: &[(DecisionDiagram, Automaton)], largest: usize) -> Vec<(usize, usize)> {
     let mut readers = FxHashMap::<usize, Vec<usize>>::default();
     let mut ranked = Vec::new();
     for (number, (_, rule)) in rules.iter().enumerate().filter(|(_, r)| 4 * r.1.size() <= largest) {

@@ -13,7 +13,7 @@ mod rules;
 mod steps;
 
 use automaton::Automaton;
-use diagram::Diagram;
+use diagram::DecisionDiagram;
 use product::{ProductAutomaton, Running};
 use rules::Rules;
 use steps::{Choice, Step};
@@ -77,7 +77,7 @@ impl Sweeper {
             let Some((guards, numbers)) = rules.of_bundles(&bundles).zip(rules.of_numbers()) else {
                 continue;
             };
-            let binds = |rule: &Diagram| *rule != Diagram::leaf(0);
+            let binds = |rule: &DecisionDiagram| *rule != DecisionDiagram::leaf(0);
             let largest = (expected / bundles.len().max(1) as u64 / 8).min(MAX_JOINED);
             let guards = guards.into_iter().filter(binds).collect();
             let mut automata = joining::joined(&mut rules.forest, guards, largest as usize, run)?;

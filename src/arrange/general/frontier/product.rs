@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use super::automaton::{Automaton, NOWHERE};
 use super::bound::Bound;
-use crate::frontier::{Packed, Programme};
+use crate::frontier::{Packable, Programme};
 
 /// What a choice does to one rule in one state.
 #[derive(Clone, Copy, Hash)]
@@ -143,7 +143,7 @@ impl<const WORDS: usize> Hash for State<WORDS> {
     }
 }
 
-impl<const W: usize> Packed for State<W> {
+impl<const W: usize> Packable for State<W> {
     const WORDS: usize = W + 1;
 
     fn pack(&self, words: &mut Vec<u64>) {

@@ -1,7 +1,7 @@
 //! A problem as rules, each a decision diagram on some of the steps.
 
 use super::bundles::{Bundle, promises};
-use super::diagram::{BROKEN, Diagram, Forest};
+use super::diagram::{BROKEN, DecisionDiagram, Forest};
 use super::steps::{Choice, Step, numbers};
 use crate::arrange::general::ways::{Way, holding};
 use crate::arrange::problem::Problem;
@@ -40,11 +40,11 @@ impl<'a> Rules<'a> {
     }
 
     /// For each bundle, that it keeps the promises made for it. Only stars can score cells.
-    pub(super) fn of_bundles(&mut self, bundles: &[Bundle]) -> Option<Vec<Diagram>> {
+    pub(super) fn of_bundles(&mut self, bundles: &[Bundle]) -> Option<Vec<DecisionDiagram>> {
         let mut met = vec![0; self.problem.cells.len()];
         let mut rules = Vec::new();
         for bundle in bundles {
-            let mut rule = Diagram::leaf(0);
+            let mut rule = DecisionDiagram::leaf(0);
             for (&target, guards) in &bundle.guards {
                 if self.steps[self.step_of[target]].sites[0] == target {
                     let part = self.keeping(target, met[target], guards)?;
@@ -57,20 +57,25 @@ impl<'a> Rules<'a> {
         Some(rules)
     }
 
-    fn keeping(&mut self, target: usize, promise: usize, guards: &[&[Way]]) -> Option<Diagram> {
+    fn keeping(
+        &mut self,
+        target: usize,
+        promise: usize,
+        guards: &[&[Way]],
+    ) -> Option<DecisionDiagram> {
         let (problem, number) = (self.problem, self.step_of[target]);
         let scores_cells = !problem.goal.counts_pieces();
         let ranges = self.steps[number].choices.iter().map(|choice| choice.promises[promise]);
         let telling = ranges.map(|range| range.most.map_or(range.least, |most| most + 1));
         let cap = telling.fold(usize::from(scores_cells), usize::max) as u32;
-        let mut guardians = Diagram::leaf(0);
+        let mut guardians = DecisionDiagram::leaf(0);
         // Pieces on one site exclude each other, and are best joined before they are counted.
         let mut guards = guards.to_vec();
         guards.sort_by_cached_key(|ways| problem.site_of(ways[0].piece));
         for alike in
             guards.chunk_by(|a, b| problem.site_of(a[0].piece) == problem.site_of(b[0].piece))
         {
-            let mut guards = Diagram::leaf(0);
+            let mut guards = DecisionDiagram::leaf(0);
             for way in alike.iter().copied().flatten().filter(|_| cap > 0) {
                 let is_open = self.is_open(way)?;
                 guards = self.forest.add(guards, is_open, 1)?;
@@ -78,7 +83,8 @@ impl<'a> Rules<'a> {
             guardians = self.forest.add(guardians, guards, cap)?;
         }
         let step = &self.steps[number];
-        let choices: Vec<Diagram> = (0..step.choices.len() as u32).map(Diagram::leaf).collect();
+        let choices: Vec<DecisionDiagram> =
+            (0..step.choices.len() as u32).map(DecisionDiagram::leaf).collect();
         let choice = self.forest.node(number, &choices)?;
         self.forest.combine(guardians, choice, &|guardians, choice| {
             let choice = &step.choices[choice.value()? as usize];
@@ -86,26 +92,27 @@ impl<'a> Rules<'a> {
             let points = problem.points(!choice.pieces.is_empty(), guardians) * step.sites.len();
             let points = if scores_cells { points as u32 } else { 0 };
             let is_kept = choice.promises[promise].contains(guardians);
-            Some(Diagram::leaf(if is_kept { points } else { BROKEN }))
+            Some(DecisionDiagram::leaf(if is_kept { points } else { BROKEN }))
         })
     }
 
     /// 1 where the way is open, and 0 elsewhere.
-    fn is_open(&mut self, way: &Way) -> Option<Diagram> {
+    fn is_open(&mut self, way: &Way) -> Option<DecisionDiagram> {
         let problem = self.problem;
         let piece = (problem.site_of(way.piece), holding(problem.squad_of(way.piece)));
         let mut demands: Vec<(usize, Contents)> = vec![piece, (way.target, way.victims)];
         demands.extend(&way.demands);
         demands.sort_unstable_by_key(|&(site, _)| self.step_of[site]);
-        let mut rest = Diagram::leaf(1);
+        let mut rest = DecisionDiagram::leaf(1);
         for together in demands.chunk_by(|a, b| self.step_of[a.0] == self.step_of[b.0]).rev() {
             let step = self.step_of[together[0].0];
             let child = |choice: &Choice| {
                 let is_met =
                     together.iter().all(|&(at, may)| choice.content(problem, at) & may != 0);
-                if is_met { rest } else { Diagram::leaf(0) }
+                if is_met { rest } else { DecisionDiagram::leaf(0) }
             };
-            let children: Vec<Diagram> = self.steps[step].choices.iter().map(child).collect();
+            let children: Vec<DecisionDiagram> =
+                self.steps[step].choices.iter().map(child).collect();
             rest = self.forest.node(step, &children)?;
         }
         Some(rest)
@@ -113,7 +120,7 @@ impl<'a> Rules<'a> {
 
     /// The rules that the numbers of pieces are right: of each squad, on each colour and on each
     /// side.
-    pub(super) fn of_numbers(&mut self) -> Option<Vec<Diagram>> {
+    pub(super) fn of_numbers(&mut self) -> Option<Vec<DecisionDiagram>> {
         let problem = self.problem;
         let mut rules = Vec::new();
         let sign = |is_plus: bool| if is_plus { 1 } else { -1 };
@@ -139,7 +146,7 @@ impl<'a> Rules<'a> {
         amount: impl Fn(Placement) -> i64,
         least: i64,
         most: i64,
-    ) -> Option<Diagram> {
+    ) -> Option<DecisionDiagram> {
         let of_choice = |choice: &Choice| choice.pieces.iter().map(|&piece| amount(piece)).sum();
         let of_step = |step: &Step| step.choices.iter().map(of_choice).collect();
         self.forest.total(&self.steps.iter().map(of_step).collect::<Vec<_>>(), least, most)

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::packing::{Row, UNIT};
+use super::packing::{PackingRow, UNIT};
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::placement::Permutation;
 use crate::arrange::unguard::conflicts::{Conflicts, Vertex};
@@ -22,7 +22,7 @@ pub(crate) fn overfull(
     symmetries: &[Permutation],
     dice: &mut Dice,
     run: &Run,
-) -> Limited<Vec<Row>> {
+) -> Limited<Vec<PackingRow>> {
     let mut cycles = BTreeSet::new();
     for start in graph.vertices() {
         if symmetries.iter().all(|symmetry| symmetry[start as usize] >= start) {
@@ -40,7 +40,7 @@ pub(crate) fn overfull(
     cycles.retain(|members| members.windows(2).all(|two| two[0] < two[1]));
     Ok(cycles
         .into_iter()
-        .map(|members| Row { capacity: members.len() as u32 / 2, members })
+        .map(|members| PackingRow { capacity: members.len() as u32 / 2, members })
         .collect())
 }
 

@@ -11,14 +11,14 @@ use crate::arrange::driver::run::Run;
 use crate::arrange::problem::placement::Permutation;
 use crate::limits::Limited;
 use cliques::Clique;
-use packing::{Row, UNIT, Weights};
+use packing::{PackingRow, UNIT, Weights};
 
 /// Each round adds the cycles that the last one's shares overfill.
 const ROUNDS_OF_CYCLES: usize = 4;
 
 #[derive(Clone)]
 pub(super) struct Relaxation {
-    pub rows: Vec<Row>,
+    pub rows: Vec<PackingRow>,
     /// For each row, in `UNIT`s.
     pub prices: Vec<u64>,
     /// The part of a piece on each vertex, in `UNIT`s.
@@ -27,8 +27,8 @@ pub(super) struct Relaxation {
 
 impl Relaxation {
     pub(super) fn new(graph: &Conflicts, partition: &[Clique], run: &Run) -> Limited<Relaxation> {
-        let mut rows: Vec<Row> =
-            cliques::maximal(graph, run)?.into_iter().map(Row::at_most_one).collect();
+        let mut rows: Vec<PackingRow> =
+            cliques::maximal(graph, run)?.into_iter().map(PackingRow::at_most_one).collect();
         let Weights { primal: shares, dual: mut prices } =
             packing::solve(&graph.weights, &rows, run)?;
         // A programme too large to solve may do worse than the partition.
@@ -37,7 +37,7 @@ impl Relaxation {
             prices.fill(0);
             for clique in partition {
                 prices.push(cliques::heaviest(graph, clique) as u64 * UNIT);
-                rows.push(Row::at_most_one(clique.clone()));
+                rows.push(PackingRow::at_most_one(clique.clone()));
             }
         }
         Ok(Relaxation { rows, prices, shares })
@@ -75,7 +75,7 @@ impl Relaxation {
     }
 
     /// The rows that have a price, with it.
-    pub(super) fn priced(&self) -> impl Iterator<Item = (&Row, u64)> {
+    pub(super) fn priced(&self) -> impl Iterator<Item = (&PackingRow, u64)> {
         self.rows.iter().zip(self.prices.iter().copied()).filter(|&(_, price)| price > 0)
     }
 }

@@ -8,7 +8,7 @@ use super::Product;
 use super::pool::{Factor, Pool};
 use crate::arrange::driver::run::Run;
 use crate::arrange::shared::counts::{Counts, Window, by_size};
-use crate::arrange::shared::product::{self, Extent, Source, renamed};
+use crate::arrange::shared::product::{self, Extent, SetSource, renamed};
 use crate::arrange::unguard::conflicts::Vertex;
 use crate::limits::Limited;
 
@@ -83,7 +83,7 @@ impl Product {
             claims.push(run.claim(plan.bytes())?);
             plans.push((factor, plan));
         }
-        let mut sources: Vec<Source> = Vec::new();
+        let mut sources: Vec<SetSource> = Vec::new();
         if let Some((sets, _)) = &self.closed {
             sources.push(Box::new(|| Box::new(sets.iter().map(Ok))));
         }

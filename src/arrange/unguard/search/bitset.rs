@@ -17,7 +17,7 @@ use super::worker::Worker;
 use crate::arrange::problem::placement::Permutation;
 use crate::arrange::shared::counts::Window;
 use crate::arrange::unguard::bound::cliques::{self, Clique};
-use crate::arrange::unguard::bound::packing::Row;
+use crate::arrange::unguard::bound::packing::PackingRow;
 use crate::arrange::unguard::conflicts::{Conflicts, NONE, Vertex};
 use crate::arrange::unguard::effort::Effort;
 use crate::limits::Limited;
@@ -36,7 +36,7 @@ pub(crate) fn search(
         partition: &[Clique],
         symmetries: &[Permutation],
     ) -> Option<Arc<dyn Search>> {
-        let tree = Lanes::<L, N>::new(graph, partition)?;
+        let tree = BitsetTree::<L, N>::new(graph, partition)?;
         Some(Arc::new(Searcher { tree, symmetries: symmetries.to_vec() }))
     }
     let widths = [fitted::<u16, 16>, fitted::<u32, 24>, fitted::<u32, 48>, fitted::<u64, 64>];
@@ -63,9 +63,9 @@ lane!(u16, u32, u64);
 
 #[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Vector<L, const N: usize>([L; N]);
+struct LaneVector<L, const N: usize>([L; N]);
 
-impl<L: Lane, const N: usize> Vector<L, N> {
+impl<L: Lane, const N: usize> LaneVector<L, N> {
     #[inline(always)]
     fn and(mut self, other: &Self) -> Self {
         for lane in 0..N {
@@ -103,26 +103,26 @@ impl<L: Lane, const N: usize> Vector<L, N> {
 }
 
 #[derive(Clone, Copy)]
-struct Place<L, const N: usize> {
+struct VertexPlace<L, const N: usize> {
     /// The places that a piece here leaves open.
-    spared: Vector<L, N>,
+    spared: LaneVector<L, N>,
     weight: usize,
     vertex: Vertex,
 }
 
-struct Lanes<L, const N: usize> {
+struct BitsetTree<L, const N: usize> {
     graph: Arc<Conflicts>,
     /// For each vertex, its lane times the bits in a lane, plus its bit.
     places: Vec<usize>,
-    by_place: Vec<Place<L, N>>,
-    all: Vector<L, N>,
-    capacities: Vector<L, N>,
-    numbers: Vector<L, N>,
+    by_place: Vec<VertexPlace<L, N>>,
+    all: LaneVector<L, N>,
+    capacities: LaneVector<L, N>,
+    numbers: LaneVector<L, N>,
     /// 1 if that is every vertex's weight; else 0.
     even_weight: usize,
 }
 
-impl<L: Lane, const N: usize> Lanes<L, N> {
+impl<L: Lane, const N: usize> BitsetTree<L, N> {
     const NODE_EFFORT: Effort = 10 + (N * L::BITS * L::BITS / 1536) as Effort;
 
     fn new(graph: &Arc<Conflicts>, partition: &[Clique]) -> Option<Self> {
@@ -132,7 +132,7 @@ impl<L: Lane, const N: usize> Lanes<L, N> {
         {
             return None;
         }
-        let empty = Vector([L::zero(); N]);
+        let empty = LaneVector([L::zero(); N]);
         let (mut all, mut capacities) = (empty, empty);
         let mut places = vec![0; graph.len()];
         for (lane, clique) in partition.iter().enumerate() {
@@ -142,27 +142,27 @@ impl<L: Lane, const N: usize> Lanes<L, N> {
                 places[vertex as usize] = lane * L::BITS + bit;
             }
         }
-        let unused = Place { spared: all, weight: 0, vertex: NONE };
+        let unused = VertexPlace { spared: all, weight: 0, vertex: NONE };
         let mut by_place = vec![unused; partition.len() * L::BITS];
         for (vertex, &place) in (0..).zip(&places) {
             let mut spared = all;
             graph.around(vertex).iter().for_each(|&v| clear(&mut spared, places[v as usize]));
             clear(&mut spared, place);
-            by_place[place] = Place { spared, weight: graph.weight(vertex), vertex };
+            by_place[place] = VertexPlace { spared, weight: graph.weight(vertex), vertex };
         }
         let even_weight = usize::from(graph.is_unweighted());
         let (graph, numbers) =
-            (graph.clone(), Vector(std::array::from_fn(|lane| L::of(lane as u32))));
-        Some(Lanes { graph, places, by_place, all, capacities, numbers, even_weight })
+            (graph.clone(), LaneVector(std::array::from_fn(|lane| L::of(lane as u32))));
+        Some(BitsetTree { graph, places, by_place, all, capacities, numbers, even_weight })
     }
 }
 
-fn clear<L: Lane, const N: usize>(open: &mut Vector<L, N>, place: usize) {
+fn clear<L: Lane, const N: usize>(open: &mut LaneVector<L, N>, place: usize) {
     open.0[place / L::BITS] = open.0[place / L::BITS] & !(L::one() << (place % L::BITS));
 }
 
-impl<L: Lane, const N: usize> Tree for Lanes<L, N> {
-    type Open = Vector<L, N>;
+impl<L: Lane, const N: usize> Tree for BitsetTree<L, N> {
+    type Open = LaneVector<L, N>;
 
     const BATCH: usize = 1;
 
@@ -170,7 +170,7 @@ impl<L: Lane, const N: usize> Tree for Lanes<L, N> {
         &self.graph
     }
 
-    fn name(&self) -> &[Row] {
+    fn name(&self) -> &[PackingRow] {
         &[]
     }
 
@@ -226,7 +226,7 @@ impl<L: Lane, const N: usize> Tree for Lanes<L, N> {
 /// The sets that add open vertices to one that has been counted.
 #[derive(Clone, Copy)]
 struct Pending<L, const N: usize> {
-    open: Vector<L, N>,
+    open: LaneVector<L, N>,
     weight: usize,
     /// The weight, and the capacity of the lanes that are not empty.
     bound: usize,
@@ -240,8 +240,8 @@ struct Pending<L, const N: usize> {
 /// `black_box` keeps the compiler from pulling the vectors apart.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt+lzcnt"))]
 fn descend<L: Lane, const N: usize>(
-    lanes: &Lanes<L, N>,
-    branch: &Branch<Vector<L, N>>,
+    lanes: &BitsetTree<L, N>,
+    branch: &Branch<LaneVector<L, N>>,
     worker: &mut Worker,
 ) -> Limited<bool> {
     let Some(Window { least, most }) = worker.window.less(branch.weight) else { return Ok(true) };
@@ -259,7 +259,7 @@ fn descend<L: Lane, const N: usize>(
             return Ok(false);
         }
         if top == 0 || nodes >= NODES_PER_TICK {
-            worker.meter.spend(nodes, nodes * Lanes::<L, N>::NODE_EFFORT)?;
+            worker.meter.spend(nodes, nodes * BitsetTree::<L, N>::NODE_EFFORT)?;
             nodes = 0;
             if top == 0 || worker.is_over() {
                 break;

@@ -11,7 +11,7 @@ use super::worker::Worker;
 use crate::arrange::shared::counts::Window;
 use crate::arrange::unguard::bound::Relaxation;
 use crate::arrange::unguard::bound::cliques::Clique;
-use crate::arrange::unguard::bound::packing::{Row, UNIT};
+use crate::arrange::unguard::bound::packing::{PackingRow, UNIT};
 use crate::arrange::unguard::conflicts::{Conflicts, NONE, Vertex};
 use crate::arrange::unguard::effort::Effort;
 use crate::limits::Limited;
@@ -23,7 +23,7 @@ const PASSES: usize = 20;
 
 pub(crate) struct Priced {
     graph: Arc<Conflicts>,
-    rows: Vec<Row>,
+    rows: Vec<PackingRow>,
     /// What one piece is worth, so that the heaviest vertex is worth about `FULL`.
     piece: i64,
     is_unweighted: bool,
@@ -102,7 +102,7 @@ impl Priced {
                 .push(Each(std::array::from_fn(|lane| worth * i32::from(open >> lane & 1))));
             market.shares.push(Each(guesses.map(|guess| guess.shares[vertex])));
         }
-        for (index, Row { members, capacity }) in self.rows.iter().enumerate() {
+        for (index, PackingRow { members, capacity }) in self.rows.iter().enumerate() {
             let (once, twice) = members.iter().fold((0, 0), |(once, twice), &member| {
                 (once | lanes[member as usize], twice | once & lanes[member as usize])
             });
@@ -204,7 +204,7 @@ impl Tree for Priced {
         &self.graph
     }
 
-    fn name(&self) -> &[Row] {
+    fn name(&self) -> &[PackingRow] {
         &self.rows
     }
 

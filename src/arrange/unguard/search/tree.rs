@@ -5,7 +5,7 @@ use super::worker::Worker;
 use crate::arrange::problem::placement::Permutation;
 use crate::arrange::shared::counts::Window;
 use crate::arrange::unguard::bound::cliques::Clique;
-use crate::arrange::unguard::bound::packing::Row;
+use crate::arrange::unguard::bound::packing::PackingRow;
 use crate::arrange::unguard::conflicts::{Conflicts, Vertex};
 use crate::arrange::unguard::effort::Effort;
 use crate::limits::Limited;
@@ -20,7 +20,7 @@ pub(crate) trait Tree: Send + Sync {
     fn graph(&self) -> &Conflicts;
 
     /// Tells this tree from any other on the same graph, for the checkpoint.
-    fn name(&self) -> &[Row];
+    fn name(&self) -> &[PackingRow];
 
     fn all_open(&self) -> Self::Open;
 

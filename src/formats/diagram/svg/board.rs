@@ -2,7 +2,7 @@
 
 use super::super::cast::Cast;
 use super::super::joined_edges;
-use super::canvas::Entry;
+use super::canvas::LegendEntry;
 use super::style::{CELL, INK};
 use super::{figures, hexagons, signs};
 use crate::board::{Board, Cell, Lattice};
@@ -121,13 +121,16 @@ pub(super) fn border(board: &Board, thickness: f64) -> String {
 }
 
 /// The legend's entries for holes and joined edges.
-pub(super) fn board_entries<'a>(boards: impl Iterator<Item = &'a Board> + Clone) -> Vec<Entry> {
-    let hole = boards.clone().any(Board::has_holes).then(|| Entry::new(signs::hole(), "hole"));
+pub(super) fn board_entries<'a>(
+    boards: impl Iterator<Item = &'a Board> + Clone,
+) -> Vec<LegendEntry> {
+    let hole =
+        boards.clone().any(Board::has_holes).then(|| LegendEntry::new(signs::hole(), "hole"));
     let join = |board: &Board| Some((joined_edges(board)?, board.topology().is_twisted()));
     let joins: std::collections::BTreeSet<_> = boards.filter_map(join).collect();
     let joins = joins.into_iter().map(|(join, is_twisted)| {
         let twist = || signs::twist((28.0, 50.0), (72.0, 50.0), 18.0);
-        Entry::new(if is_twisted { twist() } else { signs::joined_edge() }, join)
+        LegendEntry::new(if is_twisted { twist() } else { signs::joined_edge() }, join)
     });
     hole.into_iter().chain(joins).collect()
 }
@@ -137,8 +140,8 @@ pub(super) fn hole(board: &Board) -> String {
     if is_hexagonal(board) { hexagons::hole() } else { signs::hole() }
 }
 
-pub(super) fn piece_entries(cast: &Cast) -> Vec<Entry> {
-    let entries = cast.kinds.iter().map(|kind| Entry {
+pub(super) fn piece_entries(cast: &Cast) -> Vec<LegendEntry> {
+    let entries = cast.kinds.iter().map(|kind| LegendEntry {
         icons: kind.sides.iter().map(|&side| figures::piece(kind, side)).collect(),
         meaning: kind.name.clone(),
     });

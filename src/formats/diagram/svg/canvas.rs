@@ -21,15 +21,15 @@ pub(super) struct Canvas {
 }
 
 /// A line of a legend.
-pub(super) struct Entry {
+pub(super) struct LegendEntry {
     /// Squares of side 100, shown side by side.
     pub icons: Vec<String>,
     pub meaning: String,
 }
 
-impl Entry {
-    pub(super) fn new(icon: String, meaning: &str) -> Entry {
-        Entry { icons: vec![icon], meaning: meaning.to_owned() }
+impl LegendEntry {
+    pub(super) fn new(icon: String, meaning: &str) -> LegendEntry {
+        LegendEntry { icons: vec![icon], meaning: meaning.to_owned() }
     }
 }
 
@@ -76,11 +76,11 @@ impl Canvas {
     }
 
     /// Entries set in columns across the frame's width and added below it.
-    pub(super) fn legend(&mut self, entries: &[Entry], frame: &mut Frame, size: f64) {
+    pub(super) fn legend(&mut self, entries: &[LegendEntry], frame: &mut Frame, size: f64) {
         let icon = size * 1.8;
         let column = frame.width / (frame.width / (size * 9.0)).floor().max(1.0);
         let mut used = f64::INFINITY;
-        for Entry { icons, meaning } in entries {
+        for LegendEntry { icons, meaning } in entries {
             let indent =
                 icons.len() as f64 * icon + if icons.is_empty() { 0.0 } else { size * 0.25 };
             let width = indent + text_width(meaning, size);

@@ -1,6 +1,6 @@
 //! The six orthodox figures and the lettered disc, each drawn in a square of side 100.
 
-use super::super::cast::Kind;
+use super::super::cast::DrawnKind;
 use super::font;
 use super::style::{INK, PAPER};
 use crate::board::Side;
@@ -66,7 +66,7 @@ const FIGURES: [Figure; 6] = [
 ];
 
 /// A piece, with a pale rim that lifts it off dark cells and off marks.
-pub(super) fn piece(kind: &Kind, side: Side) -> String {
+pub(super) fn piece(kind: &DrawnKind, side: Side) -> String {
     let (body, detail) = match side {
         Side::White => (PAPER, INK),
         Side::Black => (INK, PAPER),

@@ -7,7 +7,7 @@ use super::board::{
     board_entries, border, centre, corner, extent, hole, is_hexagonal, level_extent, on_each_level,
     outline_at,
 };
-use super::canvas::{Canvas, Entry, Frame, text_width};
+use super::canvas::{Canvas, Frame, LegendEntry, text_width};
 use super::style::{CELL, INK, PAPER};
 use super::{font, hexagons, signs};
 use crate::board::Side;
@@ -24,11 +24,11 @@ const CAPTION_SIZE: f64 = 11.0;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Gallery {
     pub title: String,
-    pub groups: Vec<Group>,
+    pub groups: Vec<DiagramGroup>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Group {
+pub(crate) struct DiagramGroup {
     pub title: String,
     /// A piece is black if a `Guard` or `Count` mark or an arrow says that it is guarded.
     pub diagrams: Vec<Diagram>,
@@ -70,17 +70,18 @@ impl Gallery {
             }
         }
 
-        let mut legend = vec![Entry::new(signs::swatch(VACANT), "vacant")];
+        let mut legend = vec![LegendEntry::new(signs::swatch(VACANT), "vacant")];
         for (shade, meaning) in [(PAPER, "unguarded piece"), (INK, "guarded piece")] {
-            legend
-                .extend(shades.contains(&shade).then(|| Entry::new(signs::swatch(shade), meaning)));
+            legend.extend(
+                shades.contains(&shade).then(|| LegendEntry::new(signs::swatch(shade), meaning)),
+            );
         }
         if is_mixed(&cast) {
             for (kind, &side) in
                 cast.kinds.iter().flat_map(|kind| kind.sides.iter().map(move |side| (kind, side)))
             {
                 let owner = if side == Side::Black { "Black's " } else { "" };
-                legend.push(Entry::new(
+                legend.push(LegendEntry::new(
                     label(&kind.label, side, INK),
                     &format!("{owner}{}", kind.name),
                 ));

@@ -11,5 +11,5 @@ mod signs;
 mod style;
 
 pub(crate) use board::{cell_outline, centre};
-pub(crate) use gallery::{Gallery, Group};
+pub(crate) use gallery::{DiagramGroup, Gallery};
 pub(crate) use position::Parts;

@@ -13,7 +13,7 @@ use super::board::{
     board_entries, border, centre, corner, extent, hole, is_hexagonal, level_corners, level_extent,
     on_each_level, piece_entries,
 };
-use super::canvas::{Canvas, Entry, Frame};
+use super::canvas::{Canvas, Frame, LegendEntry};
 use super::style::CELL;
 use super::{figures, hexagons, signs};
 use crate::board::{Board, Cell, Lattice, Side};
@@ -73,7 +73,7 @@ impl Diagram {
         let zoom = zoom(&self.board).min(1.8);
         let (mut canvas, legend) = self.draw_board(zoom);
         let frame = coordinates(&mut canvas, &self.board, zoom);
-        let line = |Entry { icons, meaning }| {
+        let line = |LegendEntry { icons, meaning }| {
             let icon = |drawing: &String| {
                 let mut canvas = Canvas::default();
                 canvas.draw(drawing);
@@ -93,7 +93,7 @@ impl Diagram {
         if self.caption.is_empty() { format!("{} board", self.board) } else { self.caption.clone() }
     }
 
-    fn draw_board(&self, zoom: f64) -> (Canvas, Vec<Entry>) {
+    fn draw_board(&self, zoom: f64) -> (Canvas, Vec<LegendEntry>) {
         let (board, grid, cast) = (&self.board, Grid::of(self), Cast::of([self]));
         let mut canvas = Canvas::default();
         chequer(&mut canvas, board);
@@ -141,7 +141,7 @@ impl Diagram {
         (canvas, self.legend(&grid, &cast))
     }
 
-    fn legend(&self, grid: &Grid, cast: &Cast) -> Vec<Entry> {
+    fn legend(&self, grid: &Grid, cast: &Cast) -> Vec<LegendEntry> {
         let mut legend = piece_entries(cast);
         let used: BTreeSet<Sign> = grid.cells.iter().flat_map(Contents::signs).collect();
         let icon = |sign| match is_hexagonal(&self.board) && hexagons::fills_cell(sign) {
@@ -150,13 +150,13 @@ impl Diagram {
             }
             false => signs::sign(sign),
         };
-        legend.extend(used.into_iter().map(|sign| Entry::new(icon(sign), sign.meaning())));
+        legend.extend(used.into_iter().map(|sign| LegendEntry::new(icon(sign), sign.meaning())));
         if grid.has_counts() {
-            legend.push(Entry::new(signs::count(2), COUNT_MEANING));
+            legend.push(LegendEntry::new(signs::count(2), COUNT_MEANING));
         }
         if !self.arrows.is_empty() {
             let arrow = signs::arrow((0.0, 50.0), (CELL, 50.0), 8.0);
-            legend.push(Entry::new(signs::arrows(&arrow), "guards"));
+            legend.push(LegendEntry::new(signs::arrows(&arrow), "guards"));
         }
         legend.extend(board_entries([&self.board].into_iter()));
         legend

@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::text::excerpt;
 
 /// One problem of a file, as it was written. No code or rule has been looked up in a library.
-pub(crate) struct Problem {
+pub(crate) struct PopeyeProblem {
     /// The line of its first word.
     pub line: usize,
     pub credits: Credits,
@@ -58,10 +58,14 @@ impl Credits {
     }
 }
 
-impl Problem {
+impl PopeyeProblem {
     /// The problems of a file. A fault in one of them refuses that one alone.
-    pub(crate) fn read(name: &str, text: &str, board: &Board) -> Result<Vec<Problem>> {
-        Problem::read_lines(name, &Vec::from_iter((1..).zip(text.lines().map(plain_line))), board)
+    pub(crate) fn read(name: &str, text: &str, board: &Board) -> Result<Vec<PopeyeProblem>> {
+        PopeyeProblem::read_lines(
+            name,
+            &Vec::from_iter((1..).zip(text.lines().map(plain_line))),
+            board,
+        )
     }
 
     /// `BeginProblem` gives the language. Without it, that is the first in which all is sound.
@@ -69,7 +73,7 @@ impl Problem {
         name: &str,
         lines: &[(usize, String)],
         board: &Board,
-    ) -> Result<Vec<Problem>> {
+    ) -> Result<Vec<PopeyeProblem>> {
         let words = Words::new(name, lines);
         let read = |language| Parser::new(words, language, board).problems();
         let begins = |language: &Language| {
@@ -78,7 +82,7 @@ impl Problem {
             })
         };
         let is_sound =
-            |problems: &Vec<Problem>| problems.iter().all(|problem| problem.diagram.is_ok());
+            |problems: &Vec<PopeyeProblem>| problems.iter().all(|problem| problem.diagram.is_ok());
         let problems = match Language::ALL.into_iter().find(begins) {
             Some(language) => read(language),
             None => Language::ALL

@@ -1,6 +1,6 @@
 //! Popeye's options.
 
-use super::Problem;
+use super::PopeyeProblem;
 use super::keywords::{Found, KEYWORDS, OptionWord};
 use super::parser::Parser;
 use super::twin::Twin;
@@ -28,7 +28,7 @@ impl Parser<'_> {
     pub(super) fn options(
         &mut self,
         keyword: Word,
-        problem: &mut Problem,
+        problem: &mut PopeyeProblem,
         diagram: &mut Twin,
     ) -> Result<()> {
         let (options, mut is_first) = (&mut problem.options, true);

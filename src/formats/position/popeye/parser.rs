@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::keywords::{ChangeWord, Command, Found, KEYWORDS, Language};
 use super::twin::{Change, Twin, Twinning, Unit};
 use super::words::{Word, Words, cells, placed};
-use super::{Credits, Options, Problem, SHORTEST_OPENING};
+use super::{Credits, Options, PopeyeProblem, SHORTEST_OPENING};
 use crate::board::{Board, Cell};
 use crate::error::{Error, Result};
 use crate::formats::position::grid::{Grid, Layout};
@@ -23,7 +23,7 @@ impl<'a> Parser<'a> {
         Parser { words, language, board }
     }
 
-    pub(super) fn problems(mut self) -> Vec<Problem> {
+    pub(super) fn problems(mut self) -> Vec<PopeyeProblem> {
         let mut problems = Vec::new();
         loop {
             self.words.next_if(|word| {
@@ -56,8 +56,8 @@ impl<'a> Parser<'a> {
     }
 
     /// The problem, whether it had nothing in it, and the command that ended it.
-    fn problem(&mut self, line: usize) -> (Problem, bool, Option<Command>) {
-        let mut problem = Problem {
+    fn problem(&mut self, line: usize) -> (PopeyeProblem, bool, Option<Command>) {
+        let mut problem = PopeyeProblem {
             line,
             credits: Credits::default(),
             options: Options::default(),
@@ -104,7 +104,7 @@ impl<'a> Parser<'a> {
         &mut self,
         command: Command,
         word: Word<'a>,
-        problem: &mut Problem,
+        problem: &mut PopeyeProblem,
         diagram: &mut Twin,
     ) -> Result<()> {
         let credits = &mut problem.credits;
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
         &mut self,
         command: Command,
         word: Word<'a>,
-        problem: &mut Problem,
+        problem: &mut PopeyeProblem,
         diagram: &mut Twin,
     ) -> Result<()> {
         let units = match command {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::conditions::Conditions;
-use super::words::Place;
+use super::words::WordPlace;
 use crate::board::{Board, Cell, Side};
 use crate::error::{Error, Result};
 use crate::formats::position::WrittenState;
@@ -29,7 +29,7 @@ pub(in crate::formats::position) struct Unit {
     pub code: String,
     pub colour: Colour,
     pub is_royal: bool,
-    pub place: Place,
+    pub place: WordPlace,
 }
 
 impl Twin {
@@ -117,7 +117,7 @@ pub(super) struct Twinning {
     pub text: String,
     /// Whether it changes the twin before it, and not the diagram.
     pub is_continued: bool,
-    pub changes: Vec<(Place, Change)>,
+    pub changes: Vec<(WordPlace, Change)>,
     pub refusal: Option<Error>,
 }
 

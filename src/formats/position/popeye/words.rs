@@ -21,13 +21,13 @@ pub(super) struct Word<'a> {
 
 /// Where a word stands, kept for a fault that shows only later.
 #[derive(Clone, Debug)]
-pub(in crate::formats::position) struct Place {
+pub(in crate::formats::position) struct WordPlace {
     source: Arc<str>,
     line: usize,
     column: usize,
 }
 
-impl Place {
+impl WordPlace {
     pub(in crate::formats::position) fn blame(&self, error: Error) -> Error {
         error.at_line(&self.source, self.line, Some(self.column))
     }
@@ -65,8 +65,8 @@ impl<'a> Words<'a> {
         std::mem::take(&mut self.rest).trim_start_matches(is_separator).trim_end()
     }
 
-    pub(super) fn place(&self, word: Word) -> Place {
-        Place { source: self.source.into(), line: word.line, column: word.column }
+    pub(super) fn place(&self, word: Word) -> WordPlace {
+        WordPlace { source: self.source.into(), line: word.line, column: word.column }
     }
 
     pub(super) fn fault(&self, word: Word, cause: impl Display) -> Error {

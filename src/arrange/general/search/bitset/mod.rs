@@ -143,14 +143,14 @@ impl<const W: usize> Searcher<W> {
 }
 
 /// The trees of one question, one for each start.
-struct Exploration<'a, const W: usize> {
+struct Forest<'a, const W: usize> {
     tree: Tree<'a, W>,
     starts: Vec<Start>,
     referee: Referee<'a>,
     run: &'a Run,
 }
 
-impl<const W: usize> Exploration<'_, W> {
+impl<const W: usize> Forest<'_, W> {
     /// Cuts these subtrees into `enough`, or by `depth` levels, and searches them as jobs.
     fn share_out(
         &self,
@@ -158,7 +158,7 @@ impl<const W: usize> Exploration<'_, W> {
         (enough, depth): (usize, usize),
         jobs: Jobs,
     ) -> Limited<Tally> {
-        let Exploration { tree, starts, referee, run } = self;
+        let Forest { tree, starts, referee, run } = self;
         let subtrees = jobs::cut(tree, starts, subtrees, (enough, depth), run)?;
         let wants_one = jobs.wanted == Wanted::First;
         let explored = |job: &Job| {
@@ -203,7 +203,7 @@ impl<const W: usize> Search for Searcher<W> {
         let (subtrees, depth) = jobs::roots(&tree, &starts, run)?;
         let name = (format!("{:?}", **self.problem), question.score, question.orbits);
         let jobs = Jobs::new(wanted, run).named(name);
-        Exploration { tree, starts, referee, run }.share_out(subtrees, (JOBS, depth), jobs)
+        Forest { tree, starts, referee, run }.share_out(subtrees, (JOBS, depth), jobs)
     }
 
     fn list(

@@ -18,7 +18,7 @@ const ODDS_AGAINST: u32 = 200;
 const STARTS: usize = 4;
 const SLIDES_PER_TICK: u64 = 4096;
 
-struct Position<'a> {
+struct LinePosition<'a> {
     search: &'a Lines,
     /// The places of the pieces on each line, rising.
     pieces: Vec<Vec<u16>>,
@@ -27,7 +27,7 @@ struct Position<'a> {
     faults: usize,
 }
 
-impl Position<'_> {
+impl LinePosition<'_> {
     fn faults_of(&self, site: u32) -> usize {
         let (Lines { least, most, .. }, guardians) = (self.search, self.guardians[site as usize]);
         guardians.saturating_sub(*most).max(least.saturating_sub(guardians)).into()
@@ -95,7 +95,7 @@ fn wander(
     free.shuffle(rng);
     let moving = pieces.checked_sub(given.len()).and_then(|count| free.get(..count));
     let Some(mut moving) = moving.map(<[u32]>::to_vec) else { return Ok(None) };
-    let mut position = Position {
+    let mut position = LinePosition {
         search,
         pieces: vec![Vec::new(); layout.lines.len()],
         guardians: vec![0; is_free.len()],

@@ -22,7 +22,7 @@ enum Standing {
 }
 
 #[derive(Clone, Copy)]
-struct Line {
+struct LineState {
     open: u16,
     /// The places of its first piece and its last.
     span: (u16, u16),
@@ -33,7 +33,7 @@ struct Line {
 pub(super) struct Branch {
     /// How each site stands, and its number of guardians.
     sites: Vec<(Standing, u8)>,
-    lines: Vec<Line>,
+    lines: Vec<LineState>,
     /// For each family, its unused lines that have an open site.
     unused: Vec<usize>,
     pieces: Arrangement,
@@ -55,7 +55,8 @@ impl Walk<'_> {
 
     /// The sites beyond a piece, either way along one of its lines, where no other is in the way.
     fn rays(&self, branch: &Branch, (line, place): (usize, u16)) -> [&[u32]; 2] {
-        let (sites, Line { open, span }) = (&self.search.layout.lines[line], branch.lines[line]);
+        let (sites, LineState { open, span }) =
+            (&self.search.layout.lines[line], branch.lines[line]);
         let [is_first, is_last] = [span.0, span.1].map(|end| open > 0 && end == place);
         let place = usize::from(place);
         [
@@ -122,7 +123,7 @@ impl Walk<'_> {
         let Lines { layout, least, .. } = self.search;
         if self.slack(branch, lacking)? == 0 {
             for (line, sites) in layout.lines.iter().enumerate() {
-                let Line { open, span } = branch.lines[line];
+                let LineState { open, span } = branch.lines[line];
                 if open > 0 && span != UNUSED && branch.unused[layout.family_of[line]] >= lacking {
                     sites.iter().for_each(|&site| self.close(branch, site));
                 }
@@ -130,7 +131,7 @@ impl Walk<'_> {
         }
         let slack = self.slack(branch, lacking)?;
         // A line is a good choice if it has few open sites, and few of its family can go unused.
-        let breadth = |&(number, line): &(usize, &Line)| {
+        let breadth = |&(number, line): &(usize, &LineState)| {
             let idle = branch.unused[layout.family_of[number]].saturating_sub(lacking) + slack;
             (line.span != UNUSED, 2 * usize::from(line.open) + idle)
         };
@@ -164,7 +165,7 @@ impl Tree for Walk<'_> {
 
     fn root(&self) -> Option<Branch> {
         let Lines { problem, layout, .. } = self.search;
-        let unused = |sites: &Vec<u32>| Line { open: sites.len() as u16, span: UNUSED };
+        let unused = |sites: &Vec<u32>| LineState { open: sites.len() as u16, span: UNUSED };
         let mut root = Branch {
             sites: vec![(Standing::Open, 0); problem.cells.len()],
             lines: layout.lines.iter().map(unused).collect(),
@@ -203,6 +204,6 @@ impl Tree for Walk<'_> {
 
     fn cost(&self) -> (u64, usize) {
         let (sites, lines) = (self.search.problem.cells.len(), self.search.layout.lines.len());
-        (1 + sites as u64 / 256, 256 + 3 * sites + lines * size_of::<Line>())
+        (1 + sites as u64 / 256, 256 + 3 * sites + lines * size_of::<LineState>())
     }
 }

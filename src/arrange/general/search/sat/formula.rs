@@ -32,19 +32,19 @@ impl Callbacks for Meter<'_> {
 }
 
 /// Every gate is equivalent to its inputs, so that a model is settled by the free variables.
-pub(super) struct Formula<'a> {
+pub(super) struct SatFormula<'a> {
     solver: Solver<Meter<'a>>,
     pub truth: Lit,
     claim: Claim,
 }
 
-impl<'a> Formula<'a> {
-    pub(super) fn new(nodes: u64, run: &'a Run) -> Limited<Formula<'a>> {
+impl<'a> SatFormula<'a> {
+    pub(super) fn new(nodes: u64, run: &'a Run) -> Limited<SatFormula<'a>> {
         let meter = Meter { run, decisions: Cell::new(nodes / NODES_PER_DECISION) };
         let mut solver = Solver::new(SolverOpts::default(), meter);
         let truth = Lit::new(solver.new_var_default(), true);
         solver.add_clause_reuse(&mut vec![truth]);
-        Ok(Formula { solver, truth, claim: run.claim(LEARNT_BYTES)? })
+        Ok(SatFormula { solver, truth, claim: run.claim(LEARNT_BYTES)? })
     }
 
     /// Call it after each batch of clauses.
@@ -94,15 +94,18 @@ impl<'a> Formula<'a> {
     }
 
     /// Counts the true literals as far as `most`, by Bailleux and Boufkhad's totalizer.
-    pub(super) fn count(&mut self, literals: &[Lit], most: usize) -> Limited<Counter> {
+    pub(super) fn count(&mut self, literals: &[Lit], most: usize) -> Limited<UnaryCounter> {
         let truth = self.truth;
         if literals.len() <= 1 || most == 0 {
-            return Ok(Counter { truth, above: literals.iter().take(most).copied().collect() });
+            return Ok(UnaryCounter {
+                truth,
+                above: literals.iter().take(most).copied().collect(),
+            });
         }
         let (first, second) = literals.split_at(literals.len() / 2);
         let (first, second) = (self.count(first, most)?, self.count(second, most)?);
         let above = (0..most.min(literals.len())).map(|_| self.variable()).collect();
-        let sum = Counter { truth, above };
+        let sum = UnaryCounter { truth, above };
         for one in 0..=first.above.len() {
             for other in 0..=second.above.len().min(most - one) {
                 let both = one + other;
@@ -145,13 +148,13 @@ impl<'a> Formula<'a> {
 }
 
 /// A number in unary.
-pub(super) struct Counter {
+pub(super) struct UnaryCounter {
     truth: Lit,
     /// Whether it is above 0, above 1, and so on.
     above: Vec<Lit>,
 }
 
-impl Counter {
+impl UnaryCounter {
     /// The count must be no more than the number was counted to.
     pub(super) fn at_least(&self, count: usize) -> Lit {
         let above = |less: usize| self.above.get(less).copied().unwrap_or(!self.truth);

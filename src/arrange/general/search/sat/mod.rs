@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use batsat::Lit;
-use formula::Formula;
+use formula::SatFormula;
 use rustc_hash::FxHashMap;
 
 use super::{Guess, Method, Question, Search, musters};
@@ -41,7 +41,7 @@ pub(super) fn new(problem: &Arc<Problem>, ways: &Arc<Ways>) -> Option<Arc<dyn Se
 /// A question as clauses.
 struct Encoding<'a> {
     problem: &'a Problem,
-    formula: Formula<'a>,
+    formula: SatFormula<'a>,
     /// The literal that each placement is made. Placements of one orbit share a variable.
     placed: Vec<Lit>,
     /// Whether a site holds a piece of one of some squads.
@@ -51,7 +51,7 @@ struct Encoding<'a> {
 impl<'a> Encoding<'a> {
     fn new(sat: &'a Sat, question: Question, nodes: u64, run: &'a Run) -> Limited<Encoding<'a>> {
         let (problem, orbits, mut formula) =
-            (&*sat.problem, question.orbits, Formula::new(nodes, run)?);
+            (&*sat.problem, question.orbits, SatFormula::new(nodes, run)?);
         let variables = Vec::from_iter(orbits.members().iter().map(|_| formula.variable()));
         let placed = (0..problem.placements() as Placement).map(|p| variables[orbits.orbit_of(p)]);
         let mut encoding =

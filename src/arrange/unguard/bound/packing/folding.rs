@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::interior::{Constraint, LinearProgramme};
-use super::row::Row;
+use super::row::PackingRow;
 use crate::arrange::driver::run::Run;
 use crate::limits::Limited;
 
@@ -20,7 +20,7 @@ pub(super) struct Folded {
 
 pub(super) fn fold(
     gains: &[u32],
-    rows: &[Row],
+    rows: &[PackingRow],
     rows_of: &[Vec<u32>],
     run: &Run,
 ) -> Limited<Folded> {
@@ -34,7 +34,7 @@ pub(super) fn fold(
         merged_rows.add(index, row_colours[index]);
     }
     let constraint = |(&first, &copies): (&usize, &f64)| {
-        let Row { members, capacity } = &rows[first];
+        let PackingRow { members, capacity } = &rows[first];
         let mut classes: Vec<u32> =
             members.iter().filter_map(|&item| items.class_of[item as usize]).collect();
         classes.sort_unstable();
@@ -52,7 +52,7 @@ pub(super) fn fold(
 /// Colours are hashes. A collision would spoil the proposal, but not the repaired weights.
 fn refine(
     gains: &[u32],
-    rows: &[Row],
+    rows: &[PackingRow],
     rows_of: &[Vec<u32>],
     run: &Run,
 ) -> Limited<(Vec<u64>, Vec<u64>)> {
@@ -88,7 +88,7 @@ fn mix(value: u64) -> u64 {
 }
 
 /// The items that are in some row, in an order that keeps the members of a row close together.
-fn breadth_first(rows: &[Row], rows_of: &[Vec<u32>]) -> Vec<usize> {
+fn breadth_first(rows: &[PackingRow], rows_of: &[Vec<u32>]) -> Vec<usize> {
     let mut item_seen: Vec<bool> = rows_of.iter().map(Vec::is_empty).collect();
     let mut row_seen = vec![false; rows.len()];
     let mut order = Vec::new();

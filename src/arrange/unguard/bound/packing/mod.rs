@@ -9,7 +9,7 @@ mod folding;
 mod interior;
 mod row;
 
-pub(crate) use row::Row;
+pub(crate) use row::PackingRow;
 
 use crate::arrange::driver::run::Run;
 use crate::arrange::shared::graph::transpose;
@@ -31,7 +31,7 @@ pub(crate) struct Weights {
 }
 
 /// `gains` has an entry for each item. Symmetry is found and used without being given.
-pub(crate) fn solve(gains: &[u32], rows: &[Row], run: &Run) -> Limited<Weights> {
+pub(crate) fn solve(gains: &[u32], rows: &[PackingRow], run: &Run) -> Limited<Weights> {
     let rows_of = rows_of_items(gains.len(), rows);
     let folded = folding::fold(gains, rows, &rows_of, run)?;
     let mut weights = match interior::solve(&folded.programme, run)? {
@@ -52,18 +52,18 @@ pub(crate) fn solve(gains: &[u32], rows: &[Row], run: &Run) -> Limited<Weights> 
     Ok(weights)
 }
 
-fn rows_of_items(items: usize, rows: &[Row]) -> Vec<Vec<u32>> {
+fn rows_of_items(items: usize, rows: &[PackingRow]) -> Vec<Vec<u32>> {
     transpose(rows.iter().map(|row| &row.members), items)
 }
 
-fn even_shares(rows: &[Row], rows_of: &[Vec<u32>]) -> Vec<u64> {
-    let share = |row: &Row| u64::from(row.capacity) * UNIT / row.members.len() as u64;
+fn even_shares(rows: &[PackingRow], rows_of: &[Vec<u32>]) -> Vec<u64> {
+    let share = |row: &PackingRow| u64::from(row.capacity) * UNIT / row.members.len() as u64;
     let least = |own: &Vec<u32>| own.iter().map(|&row| share(&rows[row as usize])).min();
     rows_of.iter().map(|own| least(own).unwrap_or(0)).collect()
 }
 
 /// Scales down the members of each overfull row.
-fn repair_primal(primal: &mut [u64], rows: &[Row]) {
+fn repair_primal(primal: &mut [u64], rows: &[PackingRow]) {
     for row in rows {
         let room = u128::from(u64::from(row.capacity) * UNIT);
         let load: u128 = row.members.iter().map(|&item| u128::from(primal[item as usize])).sum();
@@ -76,7 +76,7 @@ fn repair_primal(primal: &mut [u64], rows: &[Row]) {
 }
 
 /// Pays what each item is still owed through the row where that does most good.
-fn repair_dual(dual: &mut [u64], gains: &[u32], rows: &[Row], rows_of: &[Vec<u32>]) {
+fn repair_dual(dual: &mut [u64], gains: &[u32], rows: &[PackingRow], rows_of: &[Vec<u32>]) {
     let paid = |own: &[u32]| own.iter().map(|&row| dual[row as usize]).sum();
     let mut owed: Vec<u64> = (gains.iter().zip(rows_of))
         .map(|(&gain, own)| (u64::from(gain) * UNIT).saturating_sub(paid(own)))
@@ -87,7 +87,7 @@ fn repair_dual(dual: &mut [u64], gains: &[u32], rows: &[Row], rows_of: &[Vec<u32
             continue;
         }
         let good_done = |&&row: &&u32| {
-            let Row { members, capacity } = &rows[row as usize];
+            let PackingRow { members, capacity } = &rows[row as usize];
             let settled: u64 = members.iter().map(|&other| owed[other as usize].min(debt)).sum();
             settled / u64::from(*capacity)
         };
@@ -108,7 +108,7 @@ mod tests {
     use super::*;
 
     /// Checks both kinds of feasibility, and returns the primal and dual values.
-    fn values(gains: &[u32], rows: &[Row]) -> (u64, u64) {
+    fn values(gains: &[u32], rows: &[PackingRow]) -> (u64, u64) {
         let Weights { primal, dual } = solve(gains, rows, &Run::unlimited(true)).unwrap();
         for row in rows {
             let load: u64 = row.members.iter().map(|&item| primal[item as usize]).sum();
@@ -126,13 +126,15 @@ mod tests {
 
     #[test]
     fn an_odd_cycle_takes_halves() {
-        let edges: Vec<Row> = (0..5).map(|at| Row::at_most_one(vec![at, (at + 1) % 5])).collect();
+        let edges: Vec<PackingRow> =
+            (0..5).map(|at| PackingRow::at_most_one(vec![at, (at + 1) % 5])).collect();
         assert_eq!(values(&[1; 5], &edges), (UNIT * 5 / 2, UNIT * 5 / 2));
     }
 
     #[test]
     fn a_long_path_is_solved_exactly() {
-        let edges: Vec<Row> = (0..3000).map(|at| Row::at_most_one(vec![at, at + 1])).collect();
+        let edges: Vec<PackingRow> =
+            (0..3000).map(|at| PackingRow::at_most_one(vec![at, at + 1])).collect();
         let (primal, dual) = values(&[1; 3001], &edges);
         assert!(dual - primal < UNIT / 100 && dual / UNIT == 1501, "{primal} {dual}");
     }
@@ -144,8 +146,8 @@ mod tests {
         for _ in 0..200 {
             let items = below(30);
             let gains: Vec<u32> = (0..items).map(|_| below(4)).collect();
-            let rows: Vec<Row> = (0..below(40))
-                .map(|_| Row {
+            let rows: Vec<PackingRow> = (0..below(40))
+                .map(|_| PackingRow {
                     members: (0..items).filter(|_| below(5) == 0).collect(),
                     capacity: 1 + below(2),
                 })
