@@ -1,6 +1,22 @@
-//! Arrangement problems: problem -> engine -> P, T, G, classes and arrangements.
+//! Arrangement problems: from a [`problem`] to P, T, G, classes and arrangements.
 //!
-//! `solver` and `stream` drive an engine, which `choice` picks. See docs/engines.md.
+//! The [`driver`] chooses an engine and puts the questions to it, and [`symmetry`] makes G from the
+//! counts. An engine belongs to one of three families: [`unguard`] and [`cover`] on a fixed graph,
+//! and [`general`] for the rest. Each family has the same names for the same jobs:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `method` | Names the family's methods. |
+//! | `strategy` | Chooses among them. |
+//! | `optimum` | Finds the best score. |
+//! | `heuristic` | Finds good arrangements, with no proof. |
+//! | `bound` | Proves that none is better. |
+//! | `frontier` | Counts by dynamic programming. |
+//! | `search` | Branches and bounds. |
+//! | `components` | Solves independent parts apart. |
+//!
+//! [`domination`] adds minimal and connected coverings, and [`shared`] has what several families
+//! use. See docs/engines.md.
 
 mod cover;
 mod domination;

@@ -88,7 +88,9 @@ impl Position {
         let known = self.movers.iter().position(|known| Arc::ptr_eq(known, mover));
         self.grid[index] = u16::try_from(known.unwrap_or(self.movers.len()) + 1)
             .map_err(|_| Error::new(format!("over the limit of {} kinds of piece", u16::MAX)))?;
-        self.movers.extend(known.is_none().then(|| mover.clone()));
+        if known.is_none() {
+            self.movers.push(mover.clone());
+        }
         Ok(())
     }
 

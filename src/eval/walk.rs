@@ -61,6 +61,9 @@ impl Purpose<'_> {
     }
 }
 
+/// Receives a play: its landing cell, its victims and its hurdles.
+type PlayVisitor<'v> = dyn FnMut(usize, &[usize], &[usize]) + 'v;
+
 /// A route that has come to a cell of the board.
 struct Arrival<'w, 'g> {
     state: &'w State,
@@ -87,7 +90,7 @@ impl Mover {
         &self,
         origin: usize,
         ground: &dyn Ground<'g>,
-        play: &mut dyn FnMut(usize, &[usize], &[usize]),
+        play: &mut PlayVisitor,
     ) {
         unlimited(|limits| self.for_each_play_within(origin, ground, limits, play));
     }
@@ -173,7 +176,7 @@ impl Mover {
         origin: usize,
         ground: &dyn Ground<'g>,
         limits: &Limits,
-        play: &mut dyn FnMut(usize, &[usize], &[usize]),
+        play: &mut PlayVisitor,
     ) -> Limited<()> {
         self.plays(origin, ground, &mut Meter::new(limits), play)
     }
@@ -211,7 +214,7 @@ impl Mover {
         origin: usize,
         ground: &dyn Ground<'g>,
         meter: &mut Meter,
-        play: &mut dyn FnMut(usize, &[usize], &[usize]),
+        play: &mut PlayVisitor,
     ) -> Limited<()> {
         // A route that has forgotten its earlier hurdles may have captured one of them, so its
         // victims get a walk of their own, which does not hop them.
@@ -254,7 +257,7 @@ impl Mover {
         ground: &dyn Ground<'g>,
         wanted: Option<&[usize]>,
         meter: &mut Meter,
-        play: &mut dyn FnMut(usize, &[usize], &[usize]),
+        play: &mut PlayVisitor,
     ) -> Limited<()> {
         let (mut victims, mut hurdles) = (Vec::new(), Vec::new());
         self.walk(origin, ground, Purpose::Plays(wanted), meter, |arrival| {

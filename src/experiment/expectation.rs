@@ -49,7 +49,9 @@ impl Verdict {
             Some(true) => self.met += 1,
             Some(false) => {
                 self.failed += 1;
-                self.differences.extend((self.failed <= MOST_SHOWN).then(difference));
+                if self.failed <= MOST_SHOWN {
+                    self.differences.push(difference());
+                }
             }
         }
     }

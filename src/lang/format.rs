@@ -33,14 +33,18 @@ pub(crate) fn formatted(name: &str, text: &str) -> Result<String> {
             follows_blank = !output.is_empty();
             continue;
         }
-        output.extend(std::mem::take(&mut follows_blank).then_some('\n'));
+        if std::mem::take(&mut follows_blank) {
+            output.push('\n');
+        }
         let depth = match is_rule {
             true => nesting.depth_of(code, last),
             false => usize::from(is_continued && !code.starts_with([')', '}'])),
         };
         output += &INDENT.repeat(depth);
         push_code(&mut output, code, &mut last, is_rule);
-        output.extend((!code.is_empty() && !comment.is_empty()).then_some("  "));
+        if !code.is_empty() && !comment.is_empty() {
+            output.push_str("  ");
+        }
         output.extend([comment, "\n"]);
     }
     Ok(output)
@@ -96,7 +100,9 @@ fn push_code<'t>(output: &mut String, code: &'t str, last: &mut &'t str, is_rule
             || *last == "("
             || matches!(token, ")" | "," | ":")
             || token == "(" && is_word && !(is_rule && is_spaced);
-        output.extend((!is_tight).then_some(' '));
+        if !is_tight {
+            output.push(' ');
+        }
         output.push_str(token);
         is_signed =
             token == "-" && !is_word && *last != ")" || token == "+" && matches!(*last, "," | "{");

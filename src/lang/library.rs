@@ -230,7 +230,9 @@ impl Library {
     fn looks(&self, name: &str, kind: &Kind) -> (Option<char>, Option<(char, u16)>) {
         let own_layer = self.user.get(name).is_some();
         let mut places = vec![(&*self.user, name)];
-        places.extend((!own_layer).then_some((&*STANDARD, name)));
+        if !own_layer {
+            places.push((&*STANDARD, name));
+        }
         match kind {
             Kind::User(original) => places.push((&self.user, original)),
             Kind::Standard(original) => places.push((&STANDARD, original)),

@@ -404,7 +404,9 @@ fn flattened(terms: Vec<Routes>) -> Vec<Routes> {
             }
         }
     }
-    others.extend((!vectors.is_empty()).then(|| Routes::leaps(vectors)));
+    if !vectors.is_empty() {
+        others.push(Routes::leaps(vectors));
+    }
     others.sort_unstable();
     others.dedup();
     others

@@ -1,6 +1,7 @@
 //! The examples in the manual.
 
 use std::fs;
+use std::path::Path;
 
 use crate::support::{run, run_with};
 
@@ -26,6 +27,22 @@ fn piece_files_in_the_manual_pass_their_assertions() {
         checked += blocks.len();
     }
     assert!(checked >= 4);
+}
+
+#[test]
+fn the_source_files_that_the_manual_names_exist() {
+    let mut checked = 0;
+    for page in ["code", "engines", "engines-unguard", "engines-cover", "engines-general"] {
+        let text = fs::read_to_string(format!("docs/{page}.md")).unwrap();
+        let table = text.split_once("| Job | In `").and_then(|(_, rest)| rest.split('`').next());
+        let quoted = text.split('`').skip(1).step_by(2);
+        for path in quoted.filter(|word| word.ends_with(".rs") || word.ends_with('/')) {
+            let is_in = |folder: &str| Path::new(folder).join(path).exists();
+            assert!(is_in(".") || is_in(table.unwrap_or("src")), "{page}: {path}");
+            checked += 1;
+        }
+    }
+    assert!(checked > 80, "{checked}");
 }
 
 #[test]

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rand::rngs::ChaCha8Rng;
 
+use super::method::Method;
 use super::optimum::Subproblem;
-use super::strategy::Method;
 use crate::arrange::driver::engine::Engine;
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::graph::GraphProblem;
@@ -58,7 +58,7 @@ impl Engine for Coverings {
     fn name(&self) -> &'static str {
         let chief =
             self.whole.as_ref().and_then(|subproblem| subproblem.chief).map(|(_, method)| method);
-        self.only.or(chief).unwrap_or(Method::Frontier).name()
+        self.only.or(chief).unwrap_or(Method::Frontier).into()
     }
 
     fn best(&mut self, will_count: bool, run: &Run) -> Limited<Option<Arrangement>> {

@@ -5,8 +5,9 @@ use num_traits::Zero;
 
 use super::bound::{Bounds, Known};
 use super::components::{Part, Split, split};
+use super::method::Method;
 use super::search::{Search, search};
-use super::strategy::{Method, Question, Strategy, Winner};
+use super::strategy::{Question, Strategy, Winner};
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::graph::GraphProblem;
 use crate::arrange::problem::placement::Arrangement;
@@ -151,15 +152,7 @@ impl Subproblem {
         let question =
             if is_met && !will_count { Question::Cheaper } else { Question::Cheapest { limit } };
         let (split, orbits, only) = (&self.split, &self.orbits, self.only);
-        let strategy = Strategy {
-            split,
-            orbits,
-            bounds: &mut self.bounds,
-            part,
-            only,
-            shard: Shard::WHOLE,
-            run,
-        };
+        let strategy = Strategy::new((split, orbits, only), &mut self.bounds, part, run);
         let record = if cover.sites() <= SMALL_PART { Record::Nothing } else { Record::Example };
         match strategy.decide(question, record)? {
             Winner::Frontier(swept, layout) => {

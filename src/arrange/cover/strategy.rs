@@ -8,6 +8,7 @@
 use super::bound::Bounds;
 use super::components::Split;
 use super::frontier::{Layout, MOST_BITS, best_layout};
+use super::method::Method;
 use super::search::{MOST_SITES, Quest, Search, search};
 use crate::arrange::driver::run::{Run, Shard};
 use crate::arrange::problem::graph::GraphProblem;
@@ -25,20 +26,7 @@ const SHARE: u64 = 48;
 /// The heuristics' last effort on a part that neither method can take on.
 const LAST_EFFORT: u64 = 1 << 33;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Method {
-    Frontier,
-    Search,
-}
-
 impl Method {
-    pub(super) const fn name(self) -> &'static str {
-        match self {
-            Method::Frontier => "frontier",
-            Method::Search => "search",
-        }
-    }
-
     /// Whether the method's bit sets hold every part of the problem.
     pub(super) fn accepts(self, problem: &GraphProblem) -> bool {
         let cells = problem.guards.len();
@@ -107,7 +95,17 @@ pub(super) struct Strategy<'a, 'b> {
     pub run: &'a Run,
 }
 
-impl<'a> Strategy<'a, '_> {
+impl<'a, 'b> Strategy<'a, 'b> {
+    /// The strategy for the whole of one part, and not a shard's share.
+    pub(super) fn new(
+        (split, orbits, only): (&'a Split, &'b Orbits, Option<Method>),
+        bounds: &'b mut Bounds,
+        part: usize,
+        run: &'a Run,
+    ) -> Self {
+        Strategy { split, orbits, bounds, part, only, shard: Shard::WHOLE, run }
+    }
+
     pub(super) fn decide(mut self, question: Question, record: Record) -> Limited<Winner<'a>> {
         if self.limit(question).is_none() {
             return Ok(Winner::Bounds);

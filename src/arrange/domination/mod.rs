@@ -20,6 +20,7 @@ use rand::rngs::ChaCha8Rng;
 use sets::MAX_VERTICES;
 use steps::Steps;
 
+use super::cover::Method;
 use super::driver::engine::Engine;
 use super::driver::run::Run;
 use super::problem::graph::{GraphProblem, Rule};
@@ -30,8 +31,6 @@ use super::symmetry::orbits::Orbits;
 use crate::frontier::{Goal, Overseer, Pace, Record, Sweep, Swept, Verdict};
 use crate::limits::{Limited, Stop};
 
-/// The methods' names, in the order of `Method`.
-pub(crate) const ENGINES: &[&str] = &["frontier", "search"];
 /// The nodes of the sweep for each that the search is given, whose nodes cost more.
 const SWEPT_PER_SEARCHED: usize = 4;
 
@@ -42,12 +41,6 @@ pub(crate) enum Property {
     Connected,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Method {
-    Sweep,
-    Search,
-}
-
 /// The engine of this name, or one that races both. `None` if it declines the problem.
 pub(crate) fn engine(
     graph: Arc<GraphProblem>,
@@ -55,12 +48,7 @@ pub(crate) fn engine(
     most_is_best: bool,
     name: Option<&str>,
 ) -> Option<Box<dyn Engine>> {
-    let named =
-        |name| [Method::Sweep, Method::Search].into_iter().find(|&it| ENGINES[it as usize] == name);
-    let forced = match name {
-        Some(name) => Some(named(name)?),
-        None => None,
-    };
+    let forced = name.map(str::parse).transpose().ok()?;
     let accepts = forced != Some(Method::Search) || graph.guards.len() <= MAX_VERTICES;
     let covering = Covering::new(graph, most_is_best);
     let used = forced.unwrap_or(Method::Search);
@@ -120,7 +108,7 @@ impl Domination {
         want: Want,
     ) -> Option<Box<dyn Exploration>> {
         match self.property {
-            _ if self.forced == Some(Method::Sweep) => None,
+            _ if self.forced == Some(Method::Frontier) => None,
             Property::Minimal => minimal::search::explore(&self.covering, sizes, orbits, want),
             Property::Connected => connected::search::explore(&self.covering, sizes, orbits, want),
         }
@@ -189,7 +177,7 @@ impl Domination {
         let mut search = self.search(sizes.clone(), orbits, Want::Counts);
         let swept = self.race(self.sweep_for(&sizes), orbits, &mut search, run)?;
         if orbits.is_trivial() {
-            self.used = if swept.is_some() { Method::Sweep } else { Method::Search };
+            self.used = if swept.is_some() { Method::Frontier } else { Method::Search };
         }
         if let Some((_, swept)) = swept {
             return Ok(sizes.map(|size| swept.count(size)).collect());
@@ -231,7 +219,7 @@ impl Improvement<'_> {
 
 impl Engine for Domination {
     fn name(&self) -> &'static str {
-        ENGINES[self.used as usize]
+        self.used.into()
     }
 
     fn best(&mut self, _will_count: bool, run: &Run) -> Limited<Option<Arrangement>> {
@@ -255,7 +243,7 @@ impl Engine for Domination {
         let (example, count, used) = match self.sweep(sweep, orbits, &mut overseer, run)? {
             Some((steps, swept)) => {
                 let example = swept.paths.map(|paths| steps.arrangement(paths.first()));
-                (example, swept.counts.into_values().next(), Method::Sweep)
+                (example, swept.counts.into_values().next(), Method::Frontier)
             }
             None if improvement.advance(u64::MAX, run)? => (improvement.best, None, Method::Search),
             None => return Err(Stop::Memory),

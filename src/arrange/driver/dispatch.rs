@@ -104,11 +104,10 @@ impl Choice {
         let family = match &self.graph {
             None => general::ENGINES,
             Some((graph, _)) if graph.rule == Rule::Unguard => unguard::ENGINES,
-            Some(_) if self.property.is_some() => domination::ENGINES,
             Some(_) => cover::ENGINES,
         };
         let name = self.name.as_deref().unwrap_or(GENERAL);
-        let others = family.iter().filter(|&&other| other != name && other != plain::NAME);
+        let others = family.iter().filter(|&&other| other != name);
         let others: Vec<&str> = others.copied().chain([plain::NAME]).collect();
         Error::new(format!(
             "the {name} engine declines this problem on {}; name no engine, or try {}",
@@ -143,7 +142,8 @@ fn graph_rule(problem: &Problem, has_size: bool) -> Option<Rule> {
 /// Every name that `--engine` takes.
 pub(crate) fn engine_names() -> Vec<String> {
     let on_graphs = unguard::ENGINES.iter().chain(cover::ENGINES).chain([&plain::NAME, &GENERAL]);
-    let general = general::ENGINES.iter().map(|name| format!("{GENERAL}-{name}"));
+    let general = general::ENGINES.iter().chain([&plain::NAME]);
+    let general = general.map(|name| format!("{GENERAL}-{name}"));
     let mut names: Vec<String> = Vec::new();
     for name in on_graphs.map(|&name| name.to_owned()).chain(general) {
         if !names.contains(&name) {

@@ -1,16 +1,16 @@
 //! The ways to solve the general problem.
 
-/// The general engines, in the order of `ENGINES`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+use strum::{EnumString, IntoStaticStr, VariantNames};
+
+/// The names that `--engine` takes.
+pub(crate) const ENGINES: &[&str] = Method::VARIANTS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Method {
     Frontier,
     Bitset,
     Lines,
     Biclique,
     Sat,
-}
-
-impl Method {
-    pub(super) const ALL: [Method; 5] =
-        [Method::Frontier, Method::Bitset, Method::Lines, Method::Biclique, Method::Sat];
 }

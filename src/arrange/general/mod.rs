@@ -20,6 +20,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use rand::rngs::ChaCha8Rng;
 
+pub(crate) use method::ENGINES;
 use method::Method;
 use optimum::Optimiser;
 use search::Question;
@@ -37,24 +38,23 @@ use crate::frontier::random_below;
 use crate::frontier::{Goal, Record, Sweep};
 use crate::limits::{Limited, Stop};
 
-/// All but the last are in the order of `Method`.
-pub(crate) const ENGINES: &[&str] =
-    &["frontier", "bitset", "lines", "biclique", "sat", plain::NAME];
-
 /// The engine of this name, or the most suitable. `None` if it declines the problem.
 pub(crate) fn engine(problem: Arc<Problem>, name: Option<&str>) -> Option<Box<dyn Engine>> {
+    if name == Some(plain::NAME) {
+        return Some(Box::new(Plain::new(problem)));
+    }
     let mut general =
         General { problem, forced: None, strategy: None, used: Method::Bitset, optimum: None };
     let Some(name) = name else { return Some(Box::new(general)) };
-    general.forced = Method::ALL.get(ENGINES.iter().position(|&known| known == name)?).copied();
+    let method = name.parse().ok()?;
+    general.forced = Some(method);
     let (run, orbits) = (Run::unlimited(true), Orbits::trivial(general.problem.placements()));
-    let accepts = match general.forced {
-        None => return Some(Box::new(Plain::new(general.problem))),
-        Some(Method::Frontier) => {
+    let accepts = match method {
+        Method::Frontier => {
             general.strategy(&run).ok()?.sweeper(&orbits, u64::MAX, &run).ok()?.is_some()
         }
-        Some(Method::Bitset) => search::bitset::accepts(&general.problem),
-        Some(_) => !general.strategy(&run).ok()?.searches.is_empty(),
+        Method::Bitset => search::bitset::accepts(&general.problem),
+        _ => !general.strategy(&run).ok()?.searches.is_empty(),
     };
     accepts.then(|| Box::new(general) as _)
 }
@@ -129,7 +129,7 @@ impl General {
 
 impl Engine for General {
     fn name(&self) -> &'static str {
-        ENGINES[self.forced.unwrap_or(self.used) as usize]
+        self.forced.unwrap_or(self.used).into()
     }
 
     fn best(&mut self, will_count: bool, run: &Run) -> Limited<Option<Arrangement>> {

@@ -14,7 +14,7 @@ use crate::arrange::problem::judge::Judge;
 use crate::arrange::problem::placement::{Arrangement, Placement};
 use crate::arrange::shared::jobs::Wanted;
 use crate::arrange::symmetry::orbits::Orbits;
-use crate::frontier::{Goal, Record, Sweep};
+use crate::frontier::{GaveUp, Goal, Record, Sweep};
 use crate::limits::{Limited, Stop};
 
 /// A board with more sites than this is annealed at once.
@@ -156,7 +156,7 @@ impl<'a> Optimiser<'a> {
         }
         let is_set = self.strategy.problem.has_fixed_score();
         for nodes in self.strategy.turns(budget, is_set) {
-            if let Some(verdict) = self.sweep(score, nodes)? {
+            if let Ok(verdict) = self.sweep(score, nodes)? {
                 return Ok(verdict);
             }
             if let Some((method, example)) = self.strategy.guess(score, nodes, is_set, run)? {
@@ -166,7 +166,7 @@ impl<'a> Optimiser<'a> {
             }
         }
         // A search that strides has a try at each stride, and most of those are wasted.
-        if let Some(verdict) =
+        if let Ok(verdict) =
             self.sweep(score, if finds_better { budget / GROWTH } else { budget })?
         {
             return Ok(verdict);
@@ -219,19 +219,18 @@ impl<'a> Optimiser<'a> {
         Ok(())
     }
 
-    /// Tries a score by a sweep, and answers as `try_score` does. `None` if the search should be
-    /// made instead.
-    fn sweep(&mut self, score: usize, budget: u64) -> Limited<Option<Option<Optimum>>> {
+    /// Tries a score by a sweep, and answers as `try_score` does, unless it gives way to the search.
+    fn sweep(&mut self, score: usize, budget: u64) -> Limited<Result<Option<Optimum>, GaveUp>> {
         let (run, is_fixed) = (self.run, self.strategy.problem.has_fixed_score());
         let Some(sweeper) = self.strategy.sweeper(&self.orbits, budget, run)? else {
-            return Ok(None);
+            return Ok(Err(GaveUp));
         };
         let searching = std::mem::replace(&mut self.used, Method::Frontier);
         if let Some(bound) =
             sweeper.bound().filter(|&bound| !is_fixed && self.is_better(score, bound))
         {
             self.refute_beyond(bound);
-            return Ok(Some(None));
+            return Ok(Ok(None));
         }
         let goal = |limit: Option<usize>| {
             if is_fixed { Goal::Scores(score, score) } else { Goal::Best(limit) }
@@ -241,7 +240,7 @@ impl<'a> Optimiser<'a> {
         if let Some((found, example)) = sweeper.beam(goal(known), beam as usize, run)? {
             self.offer(found, &example);
             if found == score {
-                return Ok(Some(None));
+                return Ok(Ok(None));
             }
         }
         let known = self.best.as_ref().map(|&(best, _)| best);
@@ -252,13 +251,13 @@ impl<'a> Optimiser<'a> {
         let exact = Sweep::new(goal(Some(limit))).recording(Record::Example);
         let Some((sweeper, swept)) = self.strategy.sweep(exact, &self.orbits, budget, run)? else {
             (self.stride, self.used) = (1, searching);
-            return Ok(None);
+            return Ok(Err(GaveUp));
         };
         // Once the limit hardly prunes, more scores cost no more than one.
         self.stride = if swept.work < before + before / 2 { 2 * self.stride } else { 1 };
         self.refute_beyond(limit);
         self.unrefuted.pop();
-        Ok(Some(swept.paths.zip(swept.counts.into_iter().next()).map(|(paths, (score, count))| {
+        Ok(Ok(swept.paths.zip(swept.counts.into_iter().next()).map(|(paths, (score, count))| {
             Optimum { score, example: sweeper.arrangement(paths.first()), count: Some(count) }
         })))
     }

@@ -71,7 +71,9 @@ impl Ways {
                 let victims = own.map_or(self.anything, |own| demands.remove(own).1) & !friends;
                 demands.iter_mut().for_each(|(index, _)| *index = problem.site_at(*index));
                 let (piece, target) = (problem.placement(squad, site), problem.site_at(target));
-                self.all.extend((victims != 0).then_some(Way { piece, target, victims, demands }));
+                if victims != 0 {
+                    self.all.push(Way { piece, target, victims, demands });
+                }
             }
         }
         Ok(true)

@@ -100,7 +100,10 @@ impl Statement {
     ) {
         let squad = counts.len();
         if squad == self.squads.len() {
-            return musters.extend(left.iter().all(|&left| left == 0).then(|| counts.clone()));
+            if left.iter().all(|&left| left == 0) {
+                musters.push(counts.clone());
+            }
+            return;
         }
         let side = self.side_of(squad);
         let is_later_own = |&later: &usize| later > squad && self.side_of(later) == side;

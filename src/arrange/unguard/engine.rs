@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 
 use super::components::{Components, Product};
 use super::conflicts::Vertex;
-use super::method::{ENGINES, Method};
+use super::method::Method;
 use crate::arrange::driver::engine::Engine;
 use crate::arrange::driver::run::Run;
 use crate::arrange::problem::graph::{GraphProblem, Rule};
@@ -24,9 +24,7 @@ pub(crate) fn engine(problem: Arc<GraphProblem>, name: Option<&str>) -> Option<B
     let Some(name) = name else {
         return Some(Box::new(Unguard { problem, forced: None, components: None }));
     };
-    let methods =
-        [Method::Matching, Method::Frontier, Method::Bitset, Method::Priced, Method::Clusters];
-    let method = methods[ENGINES.iter().position(|&known| known == name)?];
+    let method = name.parse().ok()?;
     let run = Run::unlimited(true);
     let mut components = Components::new(&problem, Some(method), &run).ok()?;
     let mut parts = components.iter_mut().flat_map(|components| &mut components.pool.parts);
@@ -96,7 +94,7 @@ impl Engine for Unguard {
         let largest = parts.max_by_key(|part| part.strategy.graph.len());
         // A set that meets the partition's bound needs no further search.
         let chosen = largest.map_or(Method::Matching, |part| part.used().unwrap_or(Method::Priced));
-        ENGINES[self.forced.unwrap_or(chosen) as usize]
+        self.forced.unwrap_or(chosen).into()
     }
 
     fn best(&mut self, _will_count: bool, run: &Run) -> Limited<Option<Arrangement>> {

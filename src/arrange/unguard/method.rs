@@ -1,9 +1,12 @@
 //! The ways to solve one component.
 
-/// The methods' names, in the order of `Method`.
-pub(crate) const ENGINES: &[&str] = &["matching", "frontier", "bitset", "priced", "clusters"];
+use strum::{EnumString, IntoStaticStr, VariantNames};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The names that `--engine` takes.
+pub(crate) const ENGINES: &[&str] = Method::VARIANTS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "lowercase")]
 pub(super) enum Method {
     Matching,
     Frontier,

@@ -10,7 +10,7 @@ use crate::eval::walk::MAX_LISTED_HURDLES;
 use crate::lang::{Bend, Condition, Form, Junction, Mode, Routes, Vector};
 
 /// How far the walker follows a subtracted part beyond the displacement in question. That is enough
-/// for the short ranges of random pieces. `tests/reference.rs` has the longer detours.
+/// for the short ranges of random pieces. `eval/tests/reference.rs` has the longer detours.
 const MARGIN: i64 = 12;
 /// How many times as far again, since one repeat may go far out and another come back.
 const DETOUR: i64 = 4;

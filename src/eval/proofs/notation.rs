@@ -148,7 +148,9 @@ impl Bench {
             }
         }
         // A step and a leap may say what a short rider does, in a more usual way.
-        limits.extend((manner.is_empty() && !limits.is_empty()).then_some(Some(1)));
+        if manner.is_empty() && !limits.is_empty() {
+            limits.push(Some(1));
+        }
         limits.sort_by_cached_key(|limit| std::cmp::Reverse(limit.unwrap_or(usize::MAX)));
         limits.dedup();
         let terms = limits.iter().flat_map(|&limit| {
@@ -168,7 +170,9 @@ impl Bench {
                 !routes[aim].is_empty()
                     && routes[aim].iter().all(|r| is_covered(r, &self.wanted[aim]))
             });
-            chosen.extend(has.contains(&true).then_some(((modifiers, body), routes, has)));
+            if has.contains(&true) {
+                chosen.push(((modifiers, body), routes, has));
+            }
         }
         // Where either would do, drop the bent and the lame before the plain, a short rider before
         // the leapers that make it needless, and the narrow before the wide.

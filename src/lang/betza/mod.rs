@@ -221,25 +221,26 @@ impl Reader<'_> {
             }
         };
         let rides = self.eat(|next| next == letter).is_some() || "RBQ".contains(letter);
-        let number = self.range()?;
+        let before = self.at;
+        let limit = self.range((!rides).then_some(1))?;
         Ok(Atom {
             letter,
             shapes: shapes.iter().map(|&(a, b)| Vector::new(a, b)).collect(),
-            limit: number.unwrap_or((!rides).then_some(1)),
-            has_number: number.is_some(),
+            limit,
+            has_number: self.at > before,
             end: self.at,
         })
     }
 
-    /// Reads a range, if there is one. `Some(None)` is 0, which means no limit.
-    fn range(&mut self) -> Read<Option<Option<u32>>> {
+    /// Reads the most steps, which are `usual` if there is no number. 0 means no limit.
+    fn range(&mut self, usual: Option<u32>) -> Read<Option<u32>> {
         const LONGEST: u32 = 9999;
         let start = self.at;
         while self.eat(|digit| digit.is_ascii_digit()).is_some() {}
         match self.text.text()[start..self.at].parse() {
-            _ if start == self.at => Ok(None),
-            Ok(0) => Ok(Some(None)),
-            Ok(limit @ ..=LONGEST) => Ok(Some(Some(limit))),
+            _ if start == self.at => Ok(usual),
+            Ok(0) => Ok(None),
+            Ok(limit @ ..=LONGEST) => Ok(Some(limit)),
             _ => Err(self.fault(start..self.at, format!("a range is at most {LONGEST}"))),
         }
     }

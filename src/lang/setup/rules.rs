@@ -125,8 +125,9 @@ impl<'a> RuleReader<'a> {
         self.parts += 1;
         if self.parts > MAX_PARTS {
             let message = format!("the rules expand to over the limit of {MAX_PARTS} parts");
-            self.faults
-                .extend((self.parts == MAX_PARTS + 1).then(|| Diagnostic::new(root, message)));
+            if self.parts == MAX_PARTS + 1 {
+                self.faults.push(Diagnostic::new(root, message));
+            }
             return None;
         }
         if context.depth > MAX_DEPTH {

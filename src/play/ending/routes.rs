@@ -142,7 +142,9 @@ impl<const W: usize> RowRoutes<W> {
                     None if is_last && way.demands == [(way.landing, VACANT)] => {
                         let shift = way.landing as i32 - origin as i32;
                         let known = leaps.iter().position(|&(other, _)| other == shift);
-                        leaps.extend(known.is_none().then_some((shift, Bits::EMPTY)));
+                        if known.is_none() {
+                            leaps.push((shift, Bits::EMPTY));
+                        }
                         let place = known.unwrap_or(leaps.len() - 1);
                         leaps[place].1.insert(origin);
                     }

@@ -333,7 +333,9 @@ impl<const W: usize> Compiled<W> {
                     mover.ways_from(self.all.iter(), &tenancy.tenants, &mut room, limits)?;
                 let Some(listed) = listed else { return Ok(false) };
                 tables.push(table(&listed.ways, side)?);
-                ways.extend(is_lent.then_some(Some(listed)));
+                if is_lent {
+                    ways.push(Some(listed));
+                }
             }
             self.walks.push(tables.try_into().ok());
             ways.resize_with(2 * self.walks.len(), || None);

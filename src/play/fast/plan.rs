@@ -173,9 +173,8 @@ impl<'g, const W: usize> Runner<'g, W> {
                 let more = summaries[mode].outcomes[landing] - 1;
                 match multiples.iter_mut().find(|known| (known.0, known.2) == (mode, more)) {
                     Some((_, cells, _)) => cells.insert(landing),
-                    None => {
-                        multiples.extend((more > 0).then_some((mode, Bits::one(landing), more)))
-                    }
+                    None if more > 0 => multiples.push((mode, Bits::one(landing), more)),
+                    None => {}
                 }
             }
         }

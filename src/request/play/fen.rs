@@ -61,10 +61,14 @@ impl Setting {
                         letter(unit.kind, side)? + if unit.is_promoted { "~" } else { "" }
                     }
                 };
-                text.extend((gap > 0).then(|| std::mem::take(&mut gap).to_string()));
+                if gap > 0 {
+                    text += &std::mem::take(&mut gap).to_string();
+                }
                 text += &content;
             }
-            text.extend((gap > 0).then(|| gap.to_string()));
+            if gap > 0 {
+                text += &gap.to_string();
+            }
             rows.push(text);
         }
         let mut placement = rows.join("/");

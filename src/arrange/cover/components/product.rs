@@ -195,15 +195,7 @@ impl Subproblem {
         shares.complete(&mut excesses);
         loop {
             for (&(part, _), &excess) in shares.copies.iter().zip(&excesses) {
-                let strategy = Strategy {
-                    split,
-                    orbits,
-                    bounds: &mut self.bounds,
-                    part,
-                    only,
-                    shard: Shard::WHOLE,
-                    run,
-                };
+                let strategy = Strategy::new((split, orbits, only), &mut self.bounds, part, run);
                 if !provide(&mut supplies, strategy, excess)? {
                     return Ok(());
                 }
@@ -240,15 +232,7 @@ impl Subproblem {
                 excess += 1;
             }
             left -= excess;
-            let strategy = Strategy {
-                split,
-                orbits,
-                bounds: &mut self.bounds,
-                part,
-                only,
-                shard: Shard::WHOLE,
-                run,
-            };
+            let strategy = Strategy::new((split, orbits, only), &mut self.bounds, part, run);
             if !provide(&mut supplies, strategy, excess)? {
                 return Ok(None);
             }

@@ -31,7 +31,9 @@ pub(crate) fn reduce(
         let guarded = problem.guards[members[0] as usize].iter();
         let mut targets: Vec<u32> = guarded.map(|&cell| orbits.orbit_of(cell) as u32).collect();
         is_open[site as usize] = problem.rule != Rule::IndependentCover || !targets.contains(&site);
-        targets.extend((problem.rule != Rule::TotalCover).then_some(site));
+        if problem.rule != Rule::TotalCover {
+            targets.push(site);
+        }
         targets.sort_unstable();
         targets.dedup();
         covers.push(targets);
@@ -85,7 +87,9 @@ impl Reduced {
                     if std::mem::take(&mut is_open[other as usize]) {
                         for &target in &covers[other as usize] {
                             left[target as usize] -= 1;
-                            scarce.extend((left[target as usize] == 1).then_some(target as usize));
+                            if left[target as usize] == 1 {
+                                scarce.push(target as usize);
+                            }
                         }
                     }
                 }

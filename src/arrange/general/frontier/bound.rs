@@ -99,7 +99,9 @@ impl Decomposition {
         let (mut accounts, mut readers) = (Vec::new(), vec![Vec::new(); costs.len()]);
         for rule in rules {
             for stage in &rule.stages {
-                readers[stage.step].extend(rule.is_priced.then_some(accounts.len()));
+                if rule.is_priced {
+                    readers[stage.step].push(accounts.len());
+                }
                 accounts.push(Account {
                     edges: stage.edges().map(|(a, b, c)| [a, b, c].map(|n| n as u32)).collect(),
                     shares: vec![0.0; stage.choices],

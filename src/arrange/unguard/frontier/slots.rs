@@ -46,13 +46,17 @@ impl Slots {
                 step.vertices.push((slot, Vec::new()));
                 if let Some(slot) = slot {
                     sizes[slot as usize] -= 1;
-                    step.freed.extend((sizes[slot as usize] == 0).then_some(slot));
+                    if sizes[slot as usize] == 0 {
+                        step.freed.push(slot);
+                    }
                 }
             }
             free.extend(&step.freed);
             for (place, &vertex) in vertices.iter().enumerate() {
                 for &other in graph.around(vertex).iter().filter(|&&v| !is_decided[v as usize]) {
-                    met.extend((patterns[other as usize] == 0).then_some(other));
+                    if patterns[other as usize] == 0 {
+                        met.push(other);
+                    }
                     patterns[other as usize] |= 1 << place;
                 }
             }

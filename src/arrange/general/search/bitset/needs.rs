@@ -117,7 +117,9 @@ impl Appraiser {
                 self.rank(company, sites, tables.sites);
             }
             self.ranked.sort_unstable();
-            self.ranked.extend((lost < spare).then_some((Reverse(0), Decision::PASS)));
+            if lost < spare {
+                self.ranked.push((Reverse(0), Decision::PASS));
+            }
         }
         node.branches.extend(self.ranked.iter().map(|&(_, branch)| branch));
         Outlook::Branched
