@@ -69,20 +69,24 @@ impl Board {
     }
 
     /// The index of the cell at a point that is already wrapped.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index_at_wrapped(&self, [mut x, mut y, z]: Point) -> Option<usize> {
         let [width, height, _] = self.size().map(i64::from);
         if x >= width && self.topology().is_twisted() {
             (x, y) = (x - width, height - 1 - y);
         }
-        let level = match self.shape() {
+        match self.shape() {
             Shape::Rectangle(..) => {
                 let is_on = (0..width).contains(&x) && (0..height).contains(&y);
-                return is_on.then(|| (y * width + x) as usize);
+                is_on.then(|| (y * width + x) as usize)
             }
-            Shape::Box(..) => z,
-            _ => 0,
-        };
+            Shape::Box(..) => self.index_in_any_shape([x, y, z]),
+            _ => self.index_in_any_shape([x, y, 0]),
+        }
+    }
+
+    /// The slow part of `index_at_wrapped`, kept out of the walks' loops.
+    fn index_in_any_shape(&self, [x, y, level]: Point) -> Option<usize> {
         let [file, rank, level] = [x, y - self.foot(x), level].map(|at| u32::try_from(at).ok());
         self.index_on([file?, rank?, level?])
     }

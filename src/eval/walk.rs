@@ -292,15 +292,16 @@ impl Mover {
     ) -> Limited<()> {
         let nodes = &self.automaton.nodes;
         let (mut seen, mut lists) = (FxHashSet::default(), Lists::default());
-        let mut pending = Vec::with_capacity(nodes[0].legs.len() + 1);
-        pending.push(State {
+        // The top of the stack is kept apart, so that a step along a ride touches no memory.
+        let mut pending = Vec::with_capacity(nodes[0].legs.len());
+        let mut top = Some(State {
             node: 0,
             place: self.place(origin),
             victims: List::EMPTY,
             hurdles: List::EMPTY,
             imagined: None,
         });
-        while let Some(state) = pending.pop() {
+        while let Some(state) = top.take().or_else(|| pending.pop()) {
             let node = &nodes[state.node as usize];
             meter.spend(1 + node.legs.len(), || {
                 growing::<State>(seen.capacity() + pending.capacity()) + lists.bytes()
@@ -321,8 +322,10 @@ impl Mover {
                 let mut go = |state: State| {
                     let next =
                         State { node: leg.to, place: self.follow(state.place, leg), ..state };
-                    if nodes[leg.to as usize].is_unique || seen.insert(next) {
-                        pending.push(next);
+                    if (nodes[leg.to as usize].is_unique || seen.insert(next))
+                        && let Some(below) = top.replace(next)
+                    {
+                        pending.push(below);
                     }
                 };
                 let is_open = self.may_follow(leg, cell, content);
