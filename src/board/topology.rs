@@ -1,6 +1,5 @@
 //! How the edges of a board are joined.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -9,8 +8,11 @@ use crate::error::{Error, Result};
 use crate::text::excerpt;
 
 /// Which edges of a board are joined.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, strum::Display,
+)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Topology {
     /// No edges are joined.
@@ -31,18 +33,6 @@ impl Topology {
     /// Whether a route that crosses from the last file to the a-file goes on mirrored.
     pub(crate) fn is_twisted(self) -> bool {
         matches!(self, Topology::Moebius | Topology::Klein)
-    }
-}
-
-impl fmt::Display for Topology {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Topology::Flat => "flat",
-            Topology::Cylinder => "cylinder",
-            Topology::Torus => "torus",
-            Topology::Moebius => "moebius",
-            Topology::Klein => "klein",
-        })
     }
 }
 

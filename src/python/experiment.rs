@@ -1,7 +1,7 @@
 //! An experiment whose queries are answered here, or by an executor's workers.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use pyo3::prelude::*;
 
@@ -9,14 +9,11 @@ use super::library::Library;
 use super::limits::{Limits, control, duration};
 use super::waiting::wait_for;
 use crate::experiment::{self, Experiment, ExperimentReport, usual_store};
+use crate::limits::locked;
 use crate::request::Control;
 
 #[pyclass(frozen, module = "leaprider._native")]
 pub(super) struct Run(Arc<Mutex<experiment::Run>>);
-
-fn held(run: &Mutex<experiment::Run>) -> MutexGuard<'_, experiment::Run> {
-    run.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 #[pymethods]
 impl Run {
@@ -46,7 +43,7 @@ impl Run {
 
     /// What a worker needs: the library, the time limit, and each pending job's number and query.
     fn pending(&self) -> (Library, Option<f64>, Vec<(usize, String)>) {
-        let run = held(&self.0);
+        let run = locked(&self.0);
         let (library, time_limit) = (&run.plan.library, run.plan.time_limit);
         let jobs = run.pending().into_iter().map(|job| (job, run.query(job))).collect();
         (Library(library.clone()), time_limit.map(|limit| limit.as_secs_f64()), jobs)
@@ -55,18 +52,18 @@ impl Run {
     /// `text` is a report in JSON, or else the message of an error.
     fn record(&self, py: Python, job: usize, is_report: bool, text: String) -> PyResult<()> {
         let answer = if is_report { Ok(text) } else { Err(crate::Error::new(text)) };
-        Ok(py.detach(|| held(&self.0).record(job, answer))?)
+        Ok(py.detach(|| locked(&self.0).record(job, answer))?)
     }
 
     fn work(&self, limits: Limits, poll: &Bound<PyAny>) -> PyResult<()> {
         let run = self.0.clone();
-        wait_for(move |control| held(&run).work(control, &|| ()), control(limits)?, poll)
+        wait_for(move |control| locked(&run).work(control, &|| ()), control(limits)?, poll)
     }
 
     /// The rows in JSON, the tables and summary as text, the differences, and how many searches
     /// were stopped.
     fn findings(&self, py: Python) -> PyResult<(Vec<String>, String, Vec<String>, usize)> {
-        let report = py.detach(|| ExperimentReport::of(&held(&self.0)))?;
+        let report = py.detach(|| ExperimentReport::of(&locked(&self.0)))?;
         let rows = report.rows.iter().map(ToString::to_string).collect();
         let differences = report.differences.iter().map(ToString::to_string).collect();
         Ok((rows, report.to_string(), differences, report.stopped))

@@ -4,7 +4,7 @@ use std::io;
 use std::num::NonZero;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -15,7 +15,7 @@ use super::solve::{Arrangement, Solving};
 use crate::arrange::Phase;
 use crate::board::Board;
 use crate::error::{Error, Result};
-use crate::limits::{Limits, Stop};
+use crate::limits::{Limits, Stop, locked};
 
 const MAX_THREADS: usize = 1024;
 /// The stack of every thread that answers requests: more than a main thread has.
@@ -184,7 +184,7 @@ impl Control {
     /// How far the work has come. `None` unless some is running under this control or a clone of
     /// it.
     pub fn progress(&self) -> Option<Progress> {
-        let watched = self.watched().clone()?;
+        let watched = locked(&self.watched).clone()?;
         Some(match &*watched {
             Watched::Search(search) => search.progress(),
             Watched::Work(limits) => Progress::of(limits),
@@ -193,7 +193,7 @@ impl Control {
 
     /// The best arrangement that the running search has met.
     pub fn best_so_far(&self) -> Option<Arrangement> {
-        let watched = self.watched().clone()?;
+        let watched = locked(&self.watched).clone()?;
         let Watched::Search(search) = &*watched else { return None };
         search.clone().best_so_far()
     }
@@ -230,10 +230,6 @@ impl Control {
         let refused = |cause| Error::io("cannot start the threads", &io::Error::other(cause));
         Ok(Allowance { control: self.started(), pool: pool.build().map_err(refused)? })
     }
-
-    fn watched(&self) -> MutexGuard<'_, Option<Arc<Watched>>> {
-        self.watched.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 impl Allowance {
@@ -267,9 +263,9 @@ impl Allowance {
     /// Lets the control see some work for as long as it lasts.
     pub(super) fn watch<T>(&self, watched: Watched, work: impl FnOnce() -> T) -> T {
         let ours = Arc::new(watched);
-        *self.control.watched() = Some(ours.clone());
+        *locked(&self.control.watched) = Some(ours.clone());
         let outcome = work();
-        self.control.watched().take_if(|watched| Arc::ptr_eq(watched, &ours));
+        locked(&self.control.watched).take_if(|watched| Arc::ptr_eq(watched, &ours));
         outcome
     }
 }

@@ -3,8 +3,7 @@
 use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
@@ -20,7 +19,7 @@ use super::rank::Rank;
 use super::refusal::Refusal;
 use super::scene::Scene;
 use super::search::{Page, SearchRequest};
-use super::work::{Answerer, Work};
+use super::work::{Task, Work, task};
 use crate::formats::json_line;
 use crate::lang::Library;
 use crate::request::Control;
@@ -51,19 +50,19 @@ impl Api {
     pub(super) async fn answer(&self, name: &str, body: &[u8]) -> Result<String, Refusal> {
         let ticket = || serde_json::from_slice(body).map(|ticket: Ticket| ticket.job);
         match name {
-            "library" => self.question(body, Catalogue::answer).await,
-            "check" => self.question(body, Check::answer).await,
-            "layout" => self.question(body, Layout::of).await,
-            "position" => self.question(body, Scene::show).await,
-            "svg" => self.question(body, Scene::svg).await,
-            "line" => self.question(body, LineRequest::show).await,
-            "line-svg" => self.question(body, LineRequest::svg).await,
-            "read" => self.question(body, Paste::answer).await,
-            "rank" => self.question(body, Rank::answer).await,
-            "solve" => self.search(body, SearchRequest::answer),
-            "list" => self.search(body, Page::answer),
-            "problem" => self.search(body, Posed::answer),
-            "ending" => self.search(body, Material::answer),
+            "library" => self.question(task(body, Catalogue::answer)?).await,
+            "check" => self.question(task(body, Check::answer)?).await,
+            "layout" => self.question(task(body, Layout::of)?).await,
+            "position" => self.question(task(body, Scene::show)?).await,
+            "svg" => self.question(task(body, Scene::svg)?).await,
+            "line" => self.question(task(body, LineRequest::show)?).await,
+            "line-svg" => self.question(task(body, LineRequest::svg)?).await,
+            "read" => self.question(task(body, Paste::answer)?).await,
+            "rank" => self.question(task(body, Rank::answer)?).await,
+            "solve" => self.jobs.start(task(body, SearchRequest::answer)?, &self.library),
+            "list" => self.jobs.start(task(body, Page::answer)?, &self.library),
+            "problem" => self.jobs.start(task(body, Posed::answer)?, &self.library),
+            "ending" => self.jobs.start(task(body, Material::answer)?, &self.library),
             "poll" => self.jobs.poll(ticket()?).await,
             "cancel" => {
                 self.jobs.cancel(ticket()?);
@@ -74,28 +73,15 @@ impl Api {
     }
 
     /// Answers within the time limit. The work is cancelled if that passes or the asker hangs up.
-    async fn question<Asked: DeserializeOwned + Send + 'static, Reply: Serialize + 'static>(
-        &self,
-        body: &[u8],
-        answer: Answerer<Asked, Reply>,
-    ) -> Result<String, Refusal> {
-        let asked = serde_json::from_slice(body)?;
+    async fn question(&self, task: Task) -> Result<String, Refusal> {
         let answered = async {
             let permit = Arc::clone(&self.room).acquire_owned().await.expect("it is never closed");
             let control = Control::new().with_memory_limit(QUESTION_MEMORY).with_threads(1);
-            Work::start(answer, asked, &self.library, &control, permit).outcome().await
+            Work::start(task, &self.library, &control, permit).outcome().await
         };
         timeout(QUESTION_TIME, answered).await.map_err(|_| {
             let seconds = QUESTION_TIME.as_secs();
             Refusal::new(503, format!("over the playground's limit of {seconds} seconds"))
         })?
-    }
-
-    fn search<Asked: DeserializeOwned + Send + 'static, Reply: Serialize + 'static>(
-        &self,
-        body: &[u8],
-        answer: Answerer<Asked, Reply>,
-    ) -> Result<String, Refusal> {
-        self.jobs.start(serde_json::from_slice(body)?, &self.library, answer)
     }
 }

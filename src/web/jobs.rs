@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use serde::Serialize;
 use tokio::sync::{Notify, Semaphore};
 use tokio::time::timeout;
 
 use super::limits::{MAX_SEARCHES, PATIENCE, SEARCH_MEMORY, SEARCH_TIME};
 use super::refusal::Refusal;
-use super::work::{Answerer, Work};
+use super::work::{Task, Work};
 use crate::formats::json_line;
 use crate::lang::Library;
+use crate::limits::locked;
 use crate::request::Control;
 
 /// How long a poll waits for the outcome before it reports progress instead.
@@ -40,33 +40,28 @@ impl PageJobs {
     }
 
     /// Gives the job's number.
-    pub(super) fn start<Asked: Send + 'static, Reply: Serialize + 'static>(
-        &self,
-        asked: Asked,
-        library: &Library,
-        answer: Answerer<Asked, Reply>,
-    ) -> Result<String, Refusal> {
+    pub(super) fn start(&self, task: Task, library: &Library) -> Result<String, Refusal> {
         let permit = Arc::clone(&self.room).try_acquire_owned().map_err(|_| {
             let message =
                 format!("{MAX_SEARCHES} searches are running already: cancel one, or wait");
             Refusal::new(503, message)
         })?;
         let control = Control::new().with_time_limit(SEARCH_TIME).with_memory_limit(SEARCH_MEMORY);
-        let work = Some(Work::start(answer, asked, library, &control, permit)).into();
+        let work = Some(Work::start(task, library, &control, permit)).into();
         let (number, polled) = (self.next_number.fetch_add(1, Relaxed), Arc::new(Notify::new()));
-        lock(&self.open)
+        locked(&self.open)
             .insert(number, Arc::new(PageJob { control, polled: polled.clone(), work }));
         let open = Arc::clone(&self.open);
         tokio::spawn(async move {
             while timeout(PATIENCE, polled.notified()).await.is_ok() {}
-            lock(&open).remove(&number);
+            locked(&open).remove(&number);
         });
         Ok(number.to_string())
     }
 
     pub(super) async fn poll(&self, number: u64) -> Result<String, Refusal> {
         let gone = || Refusal::new(404, "the search was dropped while the page or server was away");
-        let job = lock(&self.open).get(&number).cloned().ok_or_else(gone)?;
+        let job = locked(&self.open).get(&number).cloned().ok_or_else(gone)?;
         job.polled.notify_one();
         let mut work = job.work.lock().await;
         let Ok(outcome) = timeout(POLL_TIME, work.as_mut().ok_or_else(gone)?.outcome()).await
@@ -74,18 +69,14 @@ impl PageJobs {
             return Ok(format!(r#"{{"progress":{}}}"#, json_line(&job.control.progress())));
         };
         *work = None;
-        lock(&self.open).remove(&number);
+        locked(&self.open).remove(&number);
         Ok(format!(r#"{{"done":{}}}"#, outcome?))
     }
 
     /// The next polls give what had been found. A job that has ended needs no cancelling.
     pub(super) fn cancel(&self, number: u64) {
-        if let Some(job) = lock(&self.open).get(&number) {
+        if let Some(job) = locked(&self.open).get(&number) {
             job.control.cancel();
         }
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

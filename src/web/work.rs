@@ -1,6 +1,7 @@
 //! The work of one request, on a thread of its own, which lasts only while somebody waits for it.
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::task::JoinHandle;
 
@@ -10,8 +11,17 @@ use crate::formats::json_line;
 use crate::lang::Library;
 use crate::request::Control;
 
-/// The function that answers one kind of request.
-pub(super) type Answerer<Asked, Reply> = fn(Asked, &Library, &Control) -> Result<Reply>;
+/// A request that has been read, ready to give its reply as JSON.
+pub(super) type Task = Box<dyn FnOnce(&Library, &Control) -> Result<String> + Send>;
+
+/// Reads a request for the function that answers its kind.
+pub(super) fn task<Asked: DeserializeOwned + Send + 'static, Reply: Serialize + 'static>(
+    body: &[u8],
+    answer: fn(Asked, &Library, &Control) -> Result<Reply>,
+) -> serde_json::Result<Task> {
+    let asked = serde_json::from_slice(body)?;
+    Ok(Box::new(move |library, control| Ok(json_line(&answer(asked, library, control)?))))
+}
 
 /// Dropping it cancels the work.
 pub(super) struct Work {
@@ -21,9 +31,8 @@ pub(super) struct Work {
 
 impl Work {
     /// The permit is held until the thread has really ended, so that limits count all that runs.
-    pub(super) fn start<Asked: Send + 'static, Reply: Serialize + 'static>(
-        answer: Answerer<Asked, Reply>,
-        asked: Asked,
+    pub(super) fn start(
+        task: Task,
         library: &Library,
         control: &Control,
         permit: OwnedSemaphorePermit,
@@ -31,7 +40,7 @@ impl Work {
         let (library, own) = (library.clone(), control.clone());
         let thread = tokio::task::spawn_blocking(move || {
             let _permit = permit;
-            answer(asked, &library, &own).map(|reply| json_line(&reply))
+            task(&library, &own)
         });
         Work { control: control.clone(), thread }
     }
