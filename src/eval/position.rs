@@ -148,11 +148,9 @@ impl Position {
             limits.tick_every(WALKS_BETWEEN_TICKS, turn)?;
             match mover.table_if_busy() {
                 Some(table) => from_tables |= table.guards(origin, occupied),
-                None => {
-                    mover.for_each_guard_within(origin, &self.ground(), limits, &mut |index| {
-                        guarded.insert(index)
-                    })?
-                }
+                None => mover.for_each_guard_within(origin, &self.ground(), limits, |index| {
+                    guarded.insert(index)
+                })?,
             }
         }
         guarded.extend(Bits([from_tables]).iter());

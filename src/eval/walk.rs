@@ -1,6 +1,6 @@
 //! Follows a piece's automaton over a position, on a board of any size.
 //!
-//! Positions and visitors are trait objects, so that the walks are compiled once for all callers.
+//! Most positions and visitors are trait objects, so that a walk is compiled once for all callers.
 
 use std::collections::BTreeSet;
 
@@ -80,7 +80,7 @@ impl Mover {
         &self,
         origin: usize,
         ground: &dyn Ground<'g>,
-        guard: &mut dyn FnMut(usize),
+        guard: impl FnMut(usize),
     ) {
         unlimited(|limits| self.for_each_guard_within(origin, ground, limits, guard));
     }
@@ -107,30 +107,37 @@ impl Mover {
 
 /// Only a long walk looks at its limits, so a caller that makes many walks must tick between them.
 impl Mover {
-    /// Gives each cell that the piece guards. A cell may come more than once.
+    /// Gives each cell that the piece guards. A cell may come more than once. Only this walk is
+    /// compiled for each caller, since `safe` on a large board does little else.
     pub(crate) fn for_each_guard_within<'g>(
         &self,
         origin: usize,
-        ground: &dyn Ground<'g>,
+        ground: &(impl Ground<'g> + ?Sized),
         limits: &Limits,
-        guard: &mut dyn FnMut(usize),
+        mut guard: impl FnMut(usize),
     ) -> Limited<()> {
         let meter = &mut Meter::new(limits);
-        let seizes = |arrival: &Arrival| self.can_end(arrival, arrival.content.imagined(self.side));
-        if !self.automaton.revisits {
-            // An enemy imagined on a cell cannot change the route up to it, so one walk does.
-            return self.walk(origin, ground, Purpose::Guards, meter, |arrival| {
-                match arrival.state.imagined {
-                    Some(victim) if self.can_end(arrival, arrival.content) => {
-                        guard(victim as usize)
-                    }
-                    None if seizes(arrival) => guard(arrival.index),
-                    _ => {}
-                }
-            });
+        if self.automaton.revisits {
+            return self.guards_of_revisits(origin, &ground, meter, &mut guard);
         }
-        // That holds too for the first route to touch a cell, unless it has taken its own hurdle on
-        // the way. Any other cell needs its own walk.
+        // An enemy imagined on a cell cannot change the route up to it, so one walk does.
+        self.walk(origin, ground, Purpose::Guards, meter, |arrival| match arrival.state.imagined {
+            Some(victim) if self.can_end(arrival, arrival.content) => guard(victim as usize),
+            None if self.seizes(arrival) => guard(arrival.index),
+            _ => {}
+        })
+    }
+
+    /// The guards of a piece whose routes can come back to a cell. An enemy imagined there cannot
+    /// change the first route to touch it, unless that has taken its own hurdle on the way. Any
+    /// other cell needs its own walk.
+    fn guards_of_revisits<'g>(
+        &self,
+        origin: usize,
+        ground: &dyn Ground<'g>,
+        meter: &mut Meter,
+        guard: &mut dyn FnMut(usize),
+    ) -> Limited<()> {
         let facts = self.piece.routes().facts();
         let may_take_a_hurdle = facts.takes > 0 && facts.hops > 0;
         let (mut touched, mut doubtful) = (FxHashSet::default(), Vec::new());
@@ -138,7 +145,7 @@ impl Mover {
             if arrival.index == origin || !touched.insert(arrival.index) {
                 return;
             }
-            if seizes(arrival) && (!may_take_a_hurdle || arrival.state.victims.is_empty()) {
+            if self.seizes(arrival) && (!may_take_a_hurdle || arrival.state.victims.is_empty()) {
                 guard(arrival.index);
             } else {
                 doubtful.push(arrival.index);
@@ -189,7 +196,7 @@ impl Mover {
         limits: &Limits,
     ) -> Limited<Vec<usize>> {
         let mut cells = Vec::new();
-        self.for_each_guard_within(origin, ground, limits, &mut |index| cells.push(index))?;
+        self.for_each_guard_within(origin, ground, limits, |index| cells.push(index))?;
         Ok(in_order(cells))
     }
 
@@ -281,11 +288,17 @@ impl Mover {
         self.may_end(arrival.node, arrival.cell, content)
     }
 
+    /// Whether the route could end by capturing an enemy on its cell.
+    #[inline]
+    fn seizes(&self, arrival: &Arrival) -> bool {
+        self.can_end(arrival, arrival.content.imagined(self.side))
+    }
+
     #[inline]
     fn walk<'g>(
         &self,
         origin: usize,
-        ground: &dyn Ground<'g>,
+        ground: &(impl Ground<'g> + ?Sized),
         purpose: Purpose,
         meter: &mut Meter,
         mut arrive: impl FnMut(&Arrival<'_, 'g>),
@@ -322,7 +335,9 @@ impl Mover {
                 let mut go = |state: State| {
                     let next =
                         State { node: leg.to, place: self.follow(state.place, leg), ..state };
-                    if (nodes[leg.to as usize].is_unique || seen.insert(next))
+                    let node = &nodes[leg.to as usize];
+                    // Where routes end, to arrive twice costs less than to remember each arrival.
+                    if (node.is_unique || node.legs.is_empty() || seen.insert(next))
                         && let Some(below) = top.replace(next)
                     {
                         pending.push(below);

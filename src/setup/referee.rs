@@ -246,7 +246,7 @@ impl<'a> Scene<'a> {
         let (owner, rank) = if side == Side::White { (0, depth) } else { (1, last - depth) };
         let mut guards = 0;
         for file in bits(files) {
-            movers[member][owner].for_each_guard(rank * width + file, &ground, &mut |index| {
+            movers[member][owner].for_each_guard(rank * width + file, &ground, |index| {
                 if index < 2 * width {
                     guards |= 1 << (index / width * SECOND_RANK + index % width);
                 }
