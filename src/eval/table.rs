@@ -100,7 +100,7 @@ impl GuardTable {
     }
 
     fn add(&mut self, origin: usize, mut routes: Vec<WordRoute>) {
-        routes.sort_by_cached_key(|route| std::cmp::Reverse(route.mask.count_ones()));
+        routes.sort_by_key(|route| std::cmp::Reverse(route.mask.count_ones()));
         let (widest, inline) =
             if self.has_pext { (MAX_INDEX_BITS.0, 2) } else { (MAX_INDEX_BITS.1, 0) };
         // The narrowest pair of tables that hold everything take the least cache.

@@ -46,7 +46,7 @@ pub(crate) fn candidate_orders(
     let mut orders: Vec<Vec<u32>> = Vec::new();
     for key in keys {
         let mut order: Vec<u32> = (0..points.len() as u32).collect();
-        order.sort_by_cached_key(|&item| key(points[item as usize]));
+        order.sort_by_key(|&item| key(points[item as usize]));
         if !orders.contains(&order) {
             orders.push(order);
         }
@@ -117,7 +117,7 @@ fn by_distance(links: &[Vec<u32>]) -> Vec<u32> {
 fn grow(links: &[Vec<u32>], limits: &Limits) -> Limited<Vec<u32>> {
     let mut unseen: Vec<usize> = links.iter().map(Vec::len).collect();
     let mut seeds: Vec<usize> = (0..links.len()).collect();
-    seeds.sort_by_cached_key(|&item| Reverse((unseen[item], item)));
+    seeds.sort_by_key(|&item| Reverse((unseen[item], item)));
     let (mut seen_at, mut is_done) = (vec![None; links.len()], vec![false; links.len()]);
     let (mut order, mut queue, mut clock) = (Vec::new(), BinaryHeap::new(), 0usize);
     while let Some(item) = queue.pop().map(|Reverse((_, _, item))| item).or_else(|| seeds.pop()) {

@@ -25,7 +25,7 @@ static STANDARD_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/pieces");
 pub(super) static STANDARD: LazyLock<ScopeLayer> = LazyLock::new(|| {
     let mut layer = ScopeLayer::default();
     let mut files: Vec<_> = STANDARD_FILES.files().collect();
-    files.sort_by_cached_key(|file| file.path());
+    files.sort_by_key(|file| file.path());
     for file in files {
         let name = format!("pieces/{}", file.path().display());
         let source = Source::new(&name, file.contents_utf8().unwrap_or_default(), true);

@@ -98,7 +98,7 @@ impl<'a> SetupReader<'a> {
                     member.and_then(|member| self.enlist(&mut army, member, name)).is_some();
             }
         }
-        army.sort_by_cached_key(|member| member.letter);
+        army.sort_by_key(|member| member.letter);
         is_sound.then_some(army)
     }
 

@@ -122,7 +122,7 @@ fn pieces(laws: &Laws, material: &[(usize, Side)], limits: &Limits) -> Attempt<V
         }
         pieces.push(unit);
     }
-    pieces.sort_by_cached_key(|unit| {
+    pieces.sort_by_key(|unit| {
         (unit.owner, unit.is_royal != (unit.owner == Owner::Side(Side::White)), unit.kind)
     });
     match pieces.last() {

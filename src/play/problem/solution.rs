@@ -245,7 +245,7 @@ impl Builder<'_> {
     fn steps(&self, state: &State) -> Attempt<Vec<SolutionStep>> {
         let mut steps: Vec<SolutionStep> = Vec::new();
         let mut successors = self.engine.successors(state, Focus::All, self.limits)?;
-        successors.sort_by_cached_key(|(ends, _)| *ends);
+        successors.sort_by_key(|(ends, _)| *ends);
         for (ends, after) in successors {
             let alike = steps.iter().rev().take_while(|step| step.ends == ends);
             let twin = alike.filter(|step| step.after == after).count();

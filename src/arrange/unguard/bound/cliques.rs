@@ -167,7 +167,7 @@ fn along_lines(graph: &Conflicts, run: &Run) -> Limited<Vec<Clique>> {
             let [x, y, z] = offset(second);
             let is_off_line = |[u, v, w]: Point| u * y != v * x || u * z != w * x || v * z != w * y;
             let mut candidates = graph.around(first).to_vec();
-            candidates.sort_by_cached_key(|&v| (v != second, is_off_line(offset(v))));
+            candidates.sort_by_key(|&v| (v != second, is_off_line(offset(v))));
             let clique = grower.grow(first, candidates);
             for &member in &clique {
                 shares_with[member as usize] = first;

@@ -180,7 +180,7 @@ fn dissect(blocks: &mut [u32], points: &[Point], excludes: &[Vec<u32>], is_beyon
         places.clone().max().unwrap_or(0) - places.min().unwrap_or(0)
     };
     let longest = [2, 0, 1].into_iter().max_by_key(extent).unwrap_or_default();
-    blocks.sort_by_cached_key(|&block| (points[block as usize][longest], points[block as usize]));
+    blocks.sort_by_key(|&block| (points[block as usize][longest], points[block as usize]));
     let (near, far) = blocks.split_at_mut(blocks.len() / 2);
     far.iter().for_each(|&block| is_beyond[block as usize] = true);
     let is_clear = |&block: &u32| {
